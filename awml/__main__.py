@@ -1,0 +1,3 @@
+from awml.cli import run
+
+run()

@@ -1,0 +1,1 @@
+"""Each question about the graph, answered once for rules, drawings and reports alike."""

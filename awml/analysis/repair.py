@@ -1,0 +1,100 @@
+"""The fewest places at which a review or a cleaning step would stop all text that gets through."""
+
+from collections.abc import Collection, Hashable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import networkx as nx
+
+from awml.analysis.graphs import Spread, groups
+from awml.analysis.taint import Taint
+from awml.model import Kind, Part
+
+_Side = Literal["before", "after"]
+_Pair = tuple[Hashable, Hashable]
+
+MOST_TANGLED = 20_000_000
+"""Moves times possible places in one tangle of ways, past which the fewest aren't searched for."""
+
+
+class Place(NamedTuple):
+    """All the leading lines into, or out of, one part in its own file.
+
+    Before an action, that leaves out lines from an approval, which may stay as they are.
+    """
+
+    side: _Side
+    part: Part
+
+    def __str__(self) -> str:
+        return f"{self.side} {self.part}"
+
+
+class Repair:
+    """A minimum cut between the sources and the actions, as close to the actions as it can be."""
+
+    def __init__(self, taint: Taint) -> None:
+        self._taint = taint
+        self.places: list[Place] = []
+        self.fewest = True
+        """False if some tangle was too large, and was cut at its sources or actions instead."""
+        self._moves = self._network()
+        ends = [Place("before", action) for action in taint.leaks]
+        starts = [part for part in taint.marked if part in taint.leaking]
+        tails = dict.fromkeys(tail for tail, _ in self._moves)
+        moves_from: dict[Hashable, list[_Pair]] = {tail: [] for tail in tails}
+        for move in self._moves:
+            moves_from[move[0]].append(move)
+        is_end, is_start = set(ends), set(starts)
+        for tangle in groups(self._moves, (*ends, *tails)):
+            self.places += self._cut(
+                [move for node in tangle for move in moves_from.get(node, ())],
+                [node for node in tangle if isinstance(node, Part) and node in is_start],
+                [node for node in tangle if isinstance(node, Place) and node in is_end],
+            )
+
+    def _network(self) -> list[_Pair]:
+        """The ways to failing actions, with a node for each place that they pass."""
+        taint, leaking = self._taint, self._taint.leaking
+        crossings = [pair for pair in taint.sharing.crossings() if pair[1] in leaking]
+        moves: list[_Pair] = [pair for pair in crossings if pair[0] in leaking]
+        crossed = {tail for tail, _ in moves}
+        for part in leaking:
+            after = Place("after", part)
+            moves.append((part, after))
+            for _, head, _ in taint.flow_of(part).out_of(part):
+                if head.kind is Kind.OUTSIDE and part.kind is not Kind.APPROVAL:
+                    moves.append((after, Place("before", head)))
+                elif head in crossed and head.kind is not Kind.OUTSIDE:
+                    # Its text leaves by a ref too, which no step after it would stop.
+                    moves += [(after, Place("before", head)), (Place("before", head), head)]
+                elif head in leaking:
+                    moves.append((after, head))
+        return moves
+
+    def _cut(self, moves: list[_Pair], starts: list[Part], ends: list[Place]) -> list[Place]:
+        if len(ends) == 1 or not starts:
+            return ends
+        if len(moves) * len(ends) > MOST_TANGLED:
+            self.fewest = False
+            return ends
+        # A place is two nodes with room for one unit between them; the other edges have no limit.
+        network: nx.DiGraph[Hashable] = nx.DiGraph()
+        places = [node for node in dict.fromkeys(h for _, h in moves) if isinstance(node, Place)]
+        network.add_edges_from(((place, (place,)) for place in places), capacity=1)
+        network.add_edges_from(((t,) if isinstance(t, Place) else t, h) for t, h in moves)
+        network.add_edges_from(("sources", part) for part in starts)
+        network.add_edges_from(((end,), "actions") for end in ends)
+        flow = nx.algorithms.flow.boykov_kolmogorov
+        _, (near, _) = nx.minimum_cut(network, "sources", "actions", flow_func=flow)
+        return [place for place in places if place in near and (place,) not in near]
+
+    @cached_property
+    def _downstream(self) -> Spread[Hashable, Place]:
+        return Spread(self._moves, ((place, place) for place in self.places))
+
+    def protecting(self, action: Part) -> Collection[Place]:
+        """The places that stand between the sources and one action."""
+        own = Place("before", action)
+        places = self._downstream.at(own)
+        return (own,) if own in places else places

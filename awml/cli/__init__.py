@@ -1,0 +1,101 @@
+"""The `awml` command. Each subcommand is a module with `configure(parser)` and `run(args)`.
+
+Those modules import the rest of awml only inside `run`, so that `--help` starts at once.
+"""
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from awml import __version__
+from awml.cli.output import Parser, complain
+from awml.errors import AwmlError, UsageError
+
+COMMANDS = {
+    "check": "check workflow files, alone or together",
+    "explain": "list the checks, or explain one with examples",
+}
+_EXITS = """exit status:
+  0  done, and nothing failed
+  1  a check failed, or a file couldn't be used
+  2  the command or the settings file is wrong
+  3  awml itself went wrong"""
+
+
+def _top_parser() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<9}{about}" for name, about in COMMANDS.items())
+    parser = Parser(
+        prog="awml",
+        usage="awml [--version] COMMAND [ARGUMENT ...]",
+        description=f"Check, draw and convert agentic workflows.\n\ncommands:\n{commands}",
+        epilog=f"`awml COMMAND --help` tells more about each.\n\n{_EXITS}",
+    )
+    parser.add_argument("--version", action="version", version=f"awml {__version__}")
+    return parser
+
+
+def _dispatch(arguments: list[str]) -> int:
+    name, *rest = arguments or [""]
+    if name not in COMMANDS:
+        from awml.spelling import Speller, did_you_mean
+
+        parser = _top_parser()
+        if name.startswith("-"):
+            parser.parse_args([name])
+        advice = did_you_mean(Speller(COMMANDS).nearest(name), "`awml --help` lists them")
+        parser.error(
+            f"there is no command {name!r}: {advice}" if name else f"give a command: {advice}"
+        )
+    command = import_module(f"awml.cli.{name}")
+    about = COMMANDS[name]
+    parser = Parser(prog=f"awml {name}", description=f"{about[0].upper()}{about[1:]}.")
+    command.configure(parser)
+    # Mixing options with paths makes argparse forget a `--`.
+    parse = parser.parse_args if "--" in rest else parser.parse_intermixed_args
+    status: int = command.run(parse(rest))
+    return status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and give its exit status."""
+    try:
+        try:
+            return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        except SystemExit as stop:
+            return int(stop.code or 0)
+        finally:
+            sys.stdout.flush()
+    except AwmlError as error:
+        complain(error)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        return 141
+    except MemoryError:
+        complain("there isn't enough memory for this input; give fewer or smaller files")
+        return 3
+    except Exception as error:
+        if os.environ.get("AWML_DEBUG"):
+            import traceback
+
+            traceback.print_exc()
+        complain(
+            f"internal error, so there is no verdict: {type(error).__name__}: {error}\n"
+            "  please report it; AWML_DEBUG=1 shows where it happened"
+        )
+        return 3
+
+
+def run() -> NoReturn:
+    # A command is short and keeps what it builds, so collecting or freeing it is wasted time.
+    gc.disable()
+    status = main()
+    with suppress(OSError):
+        sys.stderr.flush()
+    os._exit(status)

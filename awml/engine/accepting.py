@@ -1,0 +1,131 @@
+"""Set aside the findings that a team has accepted, or that stood before a change."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from datetime import date
+
+from awml.engine.settings import Accepted, Settings
+from awml.finding import Acceptance, Check, FileResult, Finding, Hit, Note, View, identify
+from awml.loading.files import Identity
+from awml.source import Located, Reader
+from awml.wording import quote
+
+UNUSED = Check(
+    "warn.acceptance-unused",
+    "Every acceptance matches a finding",
+    "An entry under `accepted` in `.awml.yaml` that matches nothing is misspelt, or is left over "
+    "from a finding that has been repaired. Left there, it would hide that finding's return.",
+    applies_to=(View.SETTINGS,),
+)
+
+
+def can_be_accepted(check: Check) -> bool:
+    return check.red_line or check.id.startswith("warn.")
+
+
+class Standing:
+    """The findings of an earlier revision. Each excuses one like it, for the same sources."""
+
+    def __init__(self, findings: Iterable[Finding], revision: str) -> None:
+        self.acceptance = Acceptance(f"it was there at {revision}")
+        self._identity = Identity()
+        self._left: Counter[tuple[str, ...]] = Counter()
+        self._sources: dict[tuple[str, ...], set[tuple[str, str]]] = {}
+        for found in findings:
+            key = (found.check, self._identity(found.file), *found.about)
+            self._left[key] += 1
+            self._sources.setdefault(key, set()).update(map(self._name, found.sources))
+
+    def _name(self, source: Located) -> tuple[str, str]:
+        return self._identity(source.file), source.name
+
+    def excused(self, check: Check, hit: Hit, sources: list[Located]) -> list[Located] | None:
+        """Which of its sources stood before; None if the finding itself is new."""
+        key = (check.id, self._identity(hit.span.file), *identify(hit))
+        if self._left[key] <= 0:
+            return None
+        self._left[key] -= 1
+        return [source for source in sources if self._name(source) in self._sources[key]]
+
+
+class Excuses:
+    def __init__(self, settings: Settings, standing: Standing | None) -> None:
+        self._settings = settings
+        self._standing = standing
+        self._identity = Identity()
+        self._used: set[Accepted] = set()
+        self._entries: dict[tuple[str, str, str], list[Accepted]] = {}
+        for entry in settings.accepted:
+            key = entry.check, self._identity(entry.file), entry.part
+            self._entries.setdefault(key, []).append(entry)
+
+    def split(self, check: Check, hit: Hit) -> Iterator[tuple[Hit, Acceptance | None]]:
+        """The hit with its excuse, if any. One with several sources is split between excuses."""
+        entries = self._naming(check, hit)
+        if not entries and not self._standing:
+            yield hit, None
+            return
+        left = list(hit.sources)
+        lapsed: list[Note] = []
+        for entry in entries:
+            covered = [source for source in left if self._is_source(source, entry)]
+            if hit.sources and not covered:
+                continue
+            self._used.add(entry)
+            until = entry.acceptance.until
+            if until and until < date.today():
+                lapsed.append(Note(entry.entry.span("until"), f"its acceptance ended on {until}"))
+                continue
+            yield _narrowed(hit, covered), entry.acceptance
+            left = [source for source in left if source not in covered]
+            if not left:
+                return
+        # A file that isn't well-formed wasn't fully checked, however long it has been so.
+        if self._standing and can_be_accepted(check):
+            stood = self._standing.excused(check, hit, left)
+            if stood is not None and (stood or not hit.sources):
+                yield _narrowed(hit, stood), self._standing.acceptance
+                excused = set(stood)
+                left = [source for source in left if source not in excused]
+                if not left:
+                    return
+        rest = _narrowed(hit, left)
+        yield dataclasses.replace(rest, related=(*rest.related, *lapsed)), None
+
+    def _naming(self, check: Check, hit: Hit) -> list[Accepted]:
+        if not self._entries:
+            return []
+        file = self._identity(hit.span.file)
+        names = dict.fromkeys(subject.name for subject in (hit.subject, *hit.also))
+        return [entry for name in names for entry in self._entries.get((check.id, file, name), ())]
+
+    def _is_source(self, source: Located, entry: Accepted) -> bool:
+        if not entry.source or entry.source[1] != source.name:
+            return False
+        return self._identity(entry.source[0]) == self._identity(source.file)
+
+    def unused(
+        self, files: Iterable[FileResult], running: Collection[str], read: Reader
+    ) -> Iterator[Hit]:
+        """The entries that matched nothing, as far as the files checked can tell."""
+        checked = {self._identity(result.file): result.complete for result in files}
+
+        def can_tell(file: str) -> bool:
+            if self._identity(file) in checked:
+                return checked[self._identity(file)]
+            try:
+                read(file)
+            except OSError:
+                return True
+            return False
+
+        for entry in self._settings.accepted:
+            named = (entry.file, *(entry.source or ())[:1])
+            if entry not in self._used and entry.check in running and all(map(can_tell, named)):
+                message = f"no {entry.check} finding about {quote(entry.part)} matches this entry"
+                yield Hit(entry.entry, message, "remove it, or correct its file, part or source")
+
+
+def _narrowed(hit: Hit, sources: list[Located]) -> Hit:
+    return hit.narrow(sources) if hit.narrow and len(sources) < len(hit.sources) else hit

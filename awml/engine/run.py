@@ -1,0 +1,222 @@
+"""Load the files, run every rule on them, and put the findings in order."""
+
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from awml.analysis.project import Project
+from awml.engine.accepting import UNUSED, Excuses, Standing
+from awml.engine.settings import Settings
+from awml.finding import Check, FileResult, Finding, Hit, Note, Report, Severity, View
+from awml.loading.documents import load_document
+from awml.loading.files import Identity, is_ww
+from awml.loading.refs import files_named, path_named, referring_parts, refs_to_nothing
+from awml.model import Document
+from awml.rules import RULES
+from awml.source import Reader, read_file
+
+if TYPE_CHECKING:
+    from awml.ww.checking import Checked
+
+_POSITION = {rule.check.id: index for index, rule in enumerate(RULES)}
+
+
+@dataclass(frozen=True)
+class Options:
+    read: Reader = read_file
+    settings: Settings = field(default_factory=Settings)
+    strict: bool = False
+    pedantic: bool = False
+    follow_refs: bool = False
+    standing: Standing | None = None
+    """Findings that were there before, and so don't count."""
+    progress: Callable[[int, int], None] | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    """A report with what it was made from, for whatever draws or summarises."""
+
+    report: Report
+    project: Project
+    ww: Sequence["Checked"] = ()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Loading makes millions of objects and no garbage; searching them would double its cost."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@collector_paused()
+def examine(files: Sequence[str], options: Options | None = None) -> Run:
+    options = options or Options()
+    ww: list[Checked] = []
+    if any(map(is_ww, files)):
+        from awml.ww.checking import examine_all
+
+        commands = options.settings.ww_fetches, options.settings.ww_acts
+        ww = examine_all(list(filter(is_ww, files)), options.read, *commands)
+        # A folder holds the files that its ww.yaml imports, and those aren't AWML.
+        identity = Identity()
+        imported = {identity(file) for checked in ww for file in checked.files}
+        files = [file for file in files if not is_ww(file) and identity(file) not in imported]
+    return judge(_load(files, options), options, ww)
+
+
+def _load(files: Sequence[str], options: Options) -> list[Document]:
+    identity = Identity()
+    queue, documents = list(files), []
+    given = set(map(identity, files)) if options.follow_refs else set()
+    for file in queue:
+        documents.append(load_document(file, options.read))
+        for part in referring_parts(documents[-1:] if options.follow_refs else ()):
+            path = path_named(part)
+            if path and identity(path) not in given:
+                given.add(identity(path))
+                queue.append(path)
+        if options.progress:
+            options.progress(len(documents), len(queue))
+    return documents
+
+
+@collector_paused()
+def judge(
+    documents: Sequence[Document], options: Options | None = None, ww: Sequence["Checked"] = ()
+) -> Run:
+    """Check documents that are loaded already."""
+    options = options or Options()
+    project = Project(documents, files_named(documents))
+    checks = _catalogue(options, has_ww=bool(ww))
+    skipped = {
+        check.id: reason
+        for check in checks.values()
+        if (reason := _skip(check, documents, options, ww))
+    }
+    files = [FileResult(d.file, d.view, not d.stopped_at) for d in documents]
+    files += [
+        FileResult(file, View.WW, checked.complete) for checked in ww for file in checked.files
+    ]
+
+    excuses = Excuses(options.settings, options.standing)
+    findings: list[Finding] = []
+    accepted: list[Finding] = []
+
+    def record(check: Check, hit: Hit) -> None:
+        fails = options.strict or options.settings.warnings.get(check.id) == "fail"
+        severity = Severity.FAILURE if fails else check.severity
+        for share, acceptance in excuses.split(check, hit):
+            (accepted if acceptance else findings).append(
+                share.finding(check, severity, acceptance)
+            )
+
+    running = checks.keys() - skipped.keys()
+    for check_id, hit in _hits(project, ww, running, options.read):
+        if check_id in running:
+            record(checks[check_id], hit)
+    if UNUSED.id in running:
+        for hit in excuses.unused(files, running, options.read):
+            record(UNUSED, hit)
+
+    report = Report(
+        tuple(dict.fromkeys(files)),
+        _in_order(findings, files, checks),
+        _in_order(accepted, files, checks),
+        tuple(
+            Note(p.span("ref"), str(p.ref)) for p, named in project.ref_files.items() if not named
+        ),
+        tuple(notice for checked in ww for notice in checked.notices),
+        tuple(checks.values()),
+        skipped,
+    )
+    return Run(report, project, ww)
+
+
+def _catalogue(options: Options, *, has_ww: bool) -> dict[str, Check]:
+    """The checks that this run's report lists."""
+    settings = options.settings
+    pedantic = options.pedantic or settings.pedantic
+    checks = [
+        rule.check
+        for rule in RULES
+        if pedantic
+        or not rule.check.pedantic
+        or settings.warnings.get(rule.check.id, "off") != "off"
+    ]
+    if has_ww:
+        from awml.ww.checking import CHECKS
+
+        checks += CHECKS
+    if settings.accepted:
+        checks.append(UNUSED)
+    return {check.id: check for check in checks}
+
+
+def _skip(
+    check: Check, documents: Sequence[Document], options: Options, ww: Sequence["Checked"]
+) -> str | None:
+    """Why a check has nothing to judge, if it hasn't."""
+    if options.settings.warnings.get(check.id) == "off":
+        return "the settings file turns it off"
+    if check.id not in _POSITION or (check.id == "file.yaml" and ww):
+        return None
+    reason = f"no file given is a {' or a '.join(check.applies_to).replace('-', ' ')}"
+    for document in documents:
+        if document.view and document.view not in check.applies_to:
+            continue
+        if document.stopped_at and _POSITION[check.id] > _POSITION[document.stopped_at]:
+            reason = f"{document.stopped_at} failed first"
+        elif document.content and document.content.version < check.since:
+            reason = "no workflow given is version {}.{} or later".format(*check.since)
+        else:
+            return None
+    return reason
+
+
+def _hits(
+    project: Project, ww: Sequence["Checked"], running: set[str], read: Reader
+) -> Iterator[tuple[str, Hit]]:
+    rules = [rule for rule in RULES if rule.check.id in running]
+    for document in project.documents:
+        yield from document.faults
+    flow_rules = [(check.id, check.since, run) for check, run, _ in rules if run]
+    for flow in project.flows:
+        version = flow.workflow.version
+        for check_id, since, run_on_flow in flow_rules:
+            if version >= since:
+                for hit in run_on_flow(flow):
+                    yield check_id, hit
+    for check, _, run_on_project in rules:
+        for hit in run_on_project(project) if run_on_project else ():
+            if project.flow_of(hit.subject).workflow.version >= check.since:
+                yield check.id, hit
+    if "warn.ref-missing" in running:
+        yield from (("warn.ref-missing", hit) for hit in refs_to_nothing(project.ref_files, read))
+    for checked in ww:
+        yield from checked.hits
+
+
+def _in_order(
+    findings: Iterable[Finding], files: Sequence[FileResult], checks: Iterable[str]
+) -> tuple[Finding, ...]:
+    file_rank = {result.file: index for index, result in enumerate(files)}
+    check_rank = {check_id: index for index, check_id in enumerate(checks)}
+    # A mistake in an anchored value is found once for each alias of it, and is still one mistake.
+    unique = {
+        (
+            file_rank.get(found.file, len(file_rank)),
+            found.span.offsets.start,
+            check_rank[found.check],
+            found.message,
+        ): found
+        for found in findings
+    }
+    return tuple(unique[key] for key in sorted(unique))

@@ -1,0 +1,36 @@
+"""What a project has decided about its checks."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from awml.finding import Acceptance
+from awml.source import Located
+
+SETTINGS_FILE = ".awml.yaml"
+
+Level = Literal["off", "warn", "fail"]
+
+
+class Accepted(NamedTuple):
+    """One entry under `accepted`. Files are spelt so that they can be opened from here."""
+
+    entry: Located
+    check: str
+    file: str
+    part: str
+    source: tuple[str, str] | None
+    """The file and id of the untrusted part."""
+    acceptance: Acceptance
+
+
+@dataclass(frozen=True)
+class Settings:
+    folder: str = os.curdir
+    exclude: tuple[str, ...] = ()
+    pedantic: bool = False
+    warnings: Mapping[str, Level] = field(default_factory=dict)
+    accepted: tuple[Accepted, ...] = ()
+    ww_fetches: tuple[str, ...] = ()
+    ww_acts: tuple[str, ...] = ()

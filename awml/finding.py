@@ -1,0 +1,250 @@
+"""What the checks are, what they find, and the report that holds it."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from awml.errors import AwmlError
+from awml.source import Located, Problem, Span
+
+
+class View(StrEnum):
+    """What a file turned out to be."""
+
+    WORKFLOW = "workflow"
+    PLATFORM = "platform-description"
+    WW = "ww"
+    SETTINGS = "settings"
+
+
+class Severity(StrEnum):
+    FAILURE = "failure"
+    WARNING = "warning"
+
+
+class Result(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    WARN = "warn"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    id: str
+    name: str
+    """What holds when it passes, as a short title."""
+    about: str
+    """The rule and its reason, in one paragraph."""
+    applies_to: tuple[View, ...] = (View.WORKFLOW,)
+    red_line: bool = False
+    """Its failures leave a file well-formed, so the file can still be drawn and summarised."""
+    since: tuple[int, int] = (0, 8)
+    pedantic: bool = False
+
+    @property
+    def severity(self) -> Severity:
+        return Severity.WARNING if self.id.startswith("warn.") else Severity.FAILURE
+
+
+class Note(NamedTuple):
+    """Another place that bears on a finding."""
+
+    span: Span
+    message: str
+
+
+class Hop(NamedTuple):
+    """One step on the way of untrusted text: a source, a line, or a part whose ref is followed."""
+
+    subject: Located
+    message: str
+    left_out: int = 0
+    """How many hops of a very long way are missing before this one."""
+
+    @property
+    def span(self) -> Span:
+        return self.subject.span()
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """What a rule yields. The engine adds the check and the severity."""
+
+    subject: Located
+    message: str
+    help: str
+    at: str | Span | None = None
+    """The subject's field to point at, or any span; by default, the whole subject."""
+    related: tuple[Note, ...] = ()
+    also: tuple[Located, ...] = ()
+    """The other parts and lines that it is about."""
+    trace: tuple[Hop, ...] = ()
+    sources: Collection[Located] = ()
+    narrow: Callable[[Collection[Located]], "Hit"] | None = None
+    """Gives the same hit as it would be if these were its only sources."""
+
+    @property
+    def field(self) -> str:
+        """The key of the value pointed at, if that lies within the subject."""
+        if not isinstance(self.at, Span):
+            return self.at or ""
+        steps = self.at.path[len(self.subject.path) :]
+        return ".".join(step for step in steps if isinstance(step, str))
+
+    @property
+    def span(self) -> Span:
+        if isinstance(self.at, Span):
+            return self.at
+        return self.subject.span(self.at) if self.at else self.subject.span()
+
+    def finding(
+        self, check: Check, severity: Severity, accepted: "Acceptance | None" = None
+    ) -> "Finding":
+        return Finding(
+            check.id,
+            severity,
+            self.message,
+            self.help,
+            self.span,
+            check.red_line,
+            self.related,
+            self.trace,
+            (self.subject, *self.also),
+            self.sources,
+            identify(self),
+            accepted,
+        )
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Hit":
+        related = (Note(problem.first, "first written here"),) if problem.first else ()
+        whole = Located(problem.span.source, ())
+        return cls(whole, problem.message, problem.help, problem.span, related)
+
+
+def identify(hit: Hit) -> tuple[str, ...]:
+    """What a hit is about, in names that stay the same when rows move."""
+    if hit.sources and hit.also:
+        # Which line brings the text last depends on the rest of the graph.
+        return (hit.also[0].name,)
+    names = dict.fromkeys(subject.name for subject in (hit.subject, *hit.also))
+    return (*names, *filter(None, [hit.field]))
+
+
+class Acceptance(NamedTuple):
+    """Why a finding doesn't count."""
+
+    reason: str
+    by: str | None = None
+    until: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    check: str
+    severity: Severity
+    message: str
+    help: str
+    span: Span
+    red_line: bool = False
+    related: tuple[Note, ...] = ()
+    trace: tuple[Hop, ...] = ()
+    subjects: tuple[Located, ...] = field(default=(), repr=False, compare=False)
+    """The parts, lines, scopes or blocks that it is about, the main one first."""
+    sources: Collection[Located] = field(default=(), repr=False, compare=False)
+    """The untrusted parts whose text it reports."""
+    about: tuple[str, ...] = field(default=(), repr=False)
+    """The names of what it is about, which stay the same when rows move."""
+    accepted: Acceptance | None = None
+
+    @property
+    def file(self) -> str:
+        return self.span.file
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+
+class FileResult(NamedTuple):
+    file: str
+    view: View | None
+    complete: bool = True
+    """False if it was too broken for the later checks to run."""
+
+
+class CheckResult(NamedTuple):
+    check: Check
+    result: Result
+    findings: tuple[Finding, ...] = ()
+    accepted: tuple[Finding, ...] = ()
+    skipped_because: str | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    files: tuple[FileResult, ...]
+    findings: tuple[Finding, ...]
+    """Those that count, by file and then by place."""
+    accepted: tuple[Finding, ...] = ()
+    unfollowed: tuple[Note, ...] = ()
+    """Each ref to a file that wasn't given."""
+    notices: tuple[Note, ...] = ()
+    """What is worth knowing and is no mistake, such as a ww definition that another overrides."""
+    catalogue: tuple[Check, ...] = field(default=(), repr=False)
+    skipped: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Why each check that judged nothing didn't, by id."""
+
+    @cached_property
+    def failures(self) -> tuple[Finding, ...]:
+        return tuple(found for found in self.findings if found.severity is Severity.FAILURE)
+
+    @cached_property
+    def warnings(self) -> tuple[Finding, ...]:
+        return tuple(found for found in self.findings if found.severity is Severity.WARNING)
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures
+
+    @property
+    def malformed(self) -> tuple[Finding, ...]:
+        """The failures that rule out drawing or summarising: all but red lines and warnings."""
+        return tuple(
+            found
+            for found in self.failures
+            if not found.red_line and not found.check.startswith("warn.")
+        )
+
+    @cached_property
+    def checks(self) -> tuple[CheckResult, ...]:
+        """Every check with its result, in report order."""
+        by_check: dict[str, list[Finding]] = {check.id: [] for check in self.catalogue}
+        for found in (*self.findings, *self.accepted):
+            by_check[found.check].append(found)
+        return tuple(self._result(check, by_check[check.id]) for check in self.catalogue)
+
+    def _result(self, check: Check, findings: list[Finding]) -> CheckResult:
+        live = tuple(found for found in findings if not found.accepted)
+        accepted = tuple(found for found in findings if found.accepted)
+        if live:
+            result = Result.FAIL if live[0].severity is Severity.FAILURE else Result.WARN
+            return CheckResult(check, result, live, accepted)
+        reason = self.skipped.get(check.id)
+        return CheckResult(check, Result.SKIPPED if reason else Result.PASS, (), accepted, reason)
+
+
+class InvalidFile(AwmlError):
+    """A file is too broken for what was asked. `findings` says how."""
+
+    def __init__(self, findings: Collection[Finding]) -> None:
+        super().__init__("\n".join(f"{found.span}: {found.message}" for found in findings))
+        self.findings = tuple(findings)

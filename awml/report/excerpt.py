@@ -1,0 +1,31 @@
+"""The part of a source row that a span points at, cut to a width that can be read."""
+
+from typing import NamedTuple
+
+from awml.source import Span
+from awml.wording import printable
+
+_WIDEST = 160
+_BEFORE = 60
+
+
+class Excerpt(NamedTuple):
+    """Safe to print. A span of several rows is marked to the end of its first."""
+
+    before: str
+    marked: str
+    after: str
+
+
+def excerpt(span: Span) -> Excerpt | None:
+    """None if there is nothing to show, as for a file that couldn't be read."""
+    text, row = span.source.text, span.source.row_range(span.line)
+    if not row:
+        return None
+    start = min(span.offsets.start, row.stop)
+    first = row.start if len(row) <= _WIDEST else max(row.start, start - _BEFORE)
+    last = min(row.stop, first + _WIDEST)
+    stop = min(span.offsets.stop, last)
+    before = "..." * (first > row.start) + text[first:start]
+    after = text[stop:last] + "..." * (last < row.stop)
+    return Excerpt(*(printable(s.replace("\t", "    ")) for s in (before, text[start:stop], after)))

@@ -1,0 +1,35 @@
+"""What text needs before it goes to a terminal or a CI log."""
+
+import re
+from collections.abc import Iterable
+
+_CODES = {"failure": "1;31", "warning": "1;33", "good": "1;32", "frame": "1;34", "strong": "1"}
+# CI runners obey a row that starts with two colons, and ##[ or ##vso[ anywhere in one.
+_COMMAND = re.compile(r"^([^\S\n]*):(?=:)|#(#(?:vso)?\[)", re.MULTILINE)
+
+
+class Ink:
+    """Colours text, or leaves it plain."""
+
+    def __init__(self, coloured: bool = False) -> None:
+        self._coloured = coloured
+
+    def __call__(self, style: str, text: str) -> str:
+        return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self._coloured else text
+
+
+def width(text: str) -> int:
+    """How many columns of a terminal printable text takes."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(0, int(wcswidth(text)))
+
+
+def for_log(rows: Iterable[str]) -> str:
+    """The rows as one text, in which nothing that a user wrote can pass for a CI command."""
+    text = "".join(f"{row}\n" for row in rows)
+    if "::" not in text and "##" not in text:
+        return text
+    return _COMMAND.sub(lambda m: f"#\\{m[2].replace('[', ' [')}" if m[2] else f"{m[1]}\\:", text)

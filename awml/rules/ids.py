@@ -1,0 +1,113 @@
+"""Ids are unique, and whatever names one names something that is there."""
+
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from awml.analysis.flow import Flow, by_id
+from awml.finding import Hit, Note
+from awml.model import Item, Named, Workflow
+from awml.rules.registry import rule
+from awml.spelling import Speller, did_you_mean
+from awml.wording import quote
+
+
+def _named(workflow: Workflow) -> list[Named]:
+    named: list[Named] = [*workflow.scopes, *workflow.parts]
+    for implementation in workflow.implementations:
+        named += [*implementation.blocks, *implementation.comments]
+    return named
+
+
+@rule("ids.unique", "No id is used twice")
+def ids_are_unique(flow: Flow) -> Iterator[Hit]:
+    """Scopes, parts, blocks and implementations' comments share one set of ids across the file, so
+    that a name can only mean one thing. Implementations have a set of their own."""
+    named = _named(flow.workflow)
+    if len({item.id for item in named}) == len(named):
+        return
+    firsts: dict[str, Named] = {}
+    for item in sorted(named, key=lambda item: item.span().offsets.start):
+        first = firsts.setdefault(item.id, item)
+        if item.id and first is not item:
+            # An alias or a merge repeats an id without writing it again.
+            at = item.span() if item.span("id") == first.span("id") else item.span("id")
+            note = Note(first.span("id"), f"first used here, for this {first.noun}")
+            message = f"the id {quote(item.id)} is used again"
+            yield Hit(item, message, "give one of the two another id", at, (note,))
+
+
+class _Use(NamedTuple):
+    name: str
+    user: Item
+    at: tuple[Hashable, ...]
+
+
+class _Names:
+    """Says what is wrong with each name that isn't among the items it should be."""
+
+    def __init__(self, workflow: Workflow) -> None:
+        self._workflow = workflow
+
+    @cached_property
+    def _everything(self) -> Mapping[str, Named]:
+        return by_id(_named(self._workflow))
+
+    def unknown(
+        self, sort: str, items: Collection[Named], uses: list[_Use], speller: Speller | None = None
+    ) -> Iterator[Hit]:
+        # An item whose id is broken has had its finding, and may be what one name is after.
+        if len({use.name for use in uses}) <= sum(not item.id for item in items):
+            return
+        speller = speller or Speller(by_id(items))
+        for name, user, at in uses:
+            other = self._everything.get(name)
+            if other:
+                message = f"{user} names {other}, which isn't a {sort}"
+                related: tuple[Note, ...] = (Note(other.span("id"), f"this is the {other.noun}"),)
+            else:
+                message, related = f"{user} names {quote(name)}, but there is no such {sort}", ()
+            advice = did_you_mean(speller.nearest(name), f"name a {sort}, or add one with this id")
+            yield Hit(user, message, advice, user.span(*at), related)
+
+
+@rule("references.known", "Every name is of something in the file")
+def references_are_known(flow: Flow) -> Iterator[Hit]:
+    """A line joins two parts. A part or scope is `in` a scope, and a block or an implementation's
+    comment is `in` a block of that implementation. Blocks list parts, and comments tie to parts. A
+    line to nothing would take no text anywhere, and so hide a finding."""
+    workflow, names = flow.workflow, _Names(flow.workflow)
+    parts = [
+        _Use(name, line, (key,))
+        for line in flow.loose
+        for key, name in (("from", line.from_), ("to", line.to))
+        if name not in flow.parts and key not in line.damaged
+    ]
+    for implementation in workflow.implementations:
+        blocks, comments = implementation.blocks, implementation.comments
+        lists = [(b, "parts", b.parts) for b in blocks], [(c, "ties", c.ties) for c in comments]
+        parts += [
+            _Use(name, user, (key, index))
+            for user, key, listed in (*lists[0], *lists[1])
+            for index, name in enumerate(listed)
+            if name not in flow.parts and (name or key not in user.damaged)
+        ]
+        known = by_id(blocks)
+        inside = [(b, b.parent) for b in blocks], [(c, c.block) for c in comments]
+        uses = [
+            _Use(name, user, ("in",))
+            for user, name in (*inside[0], *inside[1])
+            if name is not None and name not in known
+        ]
+        if uses and "blocks" not in implementation.damaged:
+            yield from names.unknown("block of this implementation", blocks, uses)
+    if parts:
+        yield from names.unknown("part", workflow.parts, parts, flow.speller)
+
+    scopes = flow.scopes
+    uses = [
+        _Use(s.parent, s, ("in",)) for s in workflow.scopes if s.parent and s.parent not in scopes
+    ]
+    uses += [_Use(p.scope, p, ("in",)) for p in workflow.parts if p.scope and p.scope not in scopes]
+    if uses and "scopes" not in workflow.damaged:
+        yield from names.unknown("scope", workflow.scopes, uses)

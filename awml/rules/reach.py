@@ -1,0 +1,67 @@
+"""Everything in a file belongs to one workflow, and something starts it."""
+
+from collections.abc import Iterator
+
+from awml.analysis.flow import Flow
+from awml.analysis.runs import linked, started, trigger_groups
+from awml.finding import Hit, Note
+from awml.model import GATES, STEPS, Kind, LineKind
+from awml.rules.registry import rule
+from awml.wording import listing, quote
+
+_START = frozenset({LineKind.START})
+_TIE = frozenset({LineKind.TIE})
+_ANY = frozenset(LineKind)
+_MOST_NAMED = 5
+
+
+@rule("warn.several-workflows", "A file holds one workflow")
+def file_holds_one_workflow(flow: Flow) -> Iterator[Hit]:
+    """A trigger's run is all that start lines reach from it. Triggers whose runs share no part are
+    separate workflows, and are easier to read and to check as separate files."""
+    leaders = [group[0] for group in trigger_groups(flow)]
+    if len(leaders) > 1 and not flow.in_doubt(_START):
+        first, second, *rest = leaders
+        names = listing((quote(trigger.id) for trigger in leaders), most=_MOST_NAMED)
+        others = [first, *rest][:_MOST_NAMED]
+        yield Hit(
+            second,
+            f"this file holds {len(leaders)} workflows, which start at {names}",
+            "give each its own file, and share contexts between them with refs",
+            related=tuple(Note(trigger.span(), "another starts here") for trigger in others),
+            also=(first, *rest),
+        )
+
+
+@rule("warn.unlinked-part", "Every part is linked to a trigger")
+def part_is_linked(flow: Flow) -> Iterator[Hit]:
+    """Lines of any kind, followed either way, join each part to some trigger. Lines that touch a
+    comment don't count. A part on its own is a leftover, or has lost a line."""
+    joined = linked(flow, [*flow.parts_of(Kind.TRIGGER, None), *flow.in_doubt(_ANY)])
+    for part in flow.parts.values():
+        if part not in joined and part.kind is not Kind.COMMENT:
+            advice = "add the line that joins it to the work, or remove it"
+            yield Hit(part, f"no lines link {part} to a trigger", advice)
+
+
+@rule("warn.untied-comment", "Every comment is tied to something")
+def comment_is_tied(flow: Flow) -> Iterator[Hit]:
+    """A tie shows which part a comment is about. Without one, a reader has to guess."""
+    comments = flow.parts_of(Kind.COMMENT)
+    if comments:
+        tied = {end for edge in flow.edges if edge.line.kind in _TIE for end in edge[:2]}
+        for comment in comments:
+            if comment not in tied and comment not in flow.in_doubt(_TIE):
+                advice = "add a line of kind tie from it to what it explains"
+                yield Hit(comment, f"{comment} is tied to nothing", advice)
+
+
+@rule("warn.unstarted-step", "Something starts every step")
+def step_is_started(flow: Flow) -> Iterator[Hit]:
+    """Start lines lead from a trigger to each step, review and approval. A data line hands
+    something over, but starts nothing."""
+    running = started(flow, [*flow.parts_of(Kind.TRIGGER, None), *flow.in_doubt(_START)])
+    for part in flow.parts_of(*STEPS, *GATES):
+        if part not in running:
+            advice = "add a start line to it, from a trigger or from a step that is started"
+            yield Hit(part, f"no trigger's run reaches {part}", advice)

@@ -1,0 +1,165 @@
+"""Files given together agree about what they share."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from awml.analysis.flow import Edge, Flow
+from awml.analysis.project import Project
+from awml.finding import Hit, Note, View
+from awml.model import SHAREABLE, Kind, Part
+from awml.rules.registry import found_on_loading, project_rule
+from awml.spelling import did_you_mean
+from awml.wording import listing, printable, quote
+
+_MOST_NAMED = 5
+
+found_on_loading(
+    "warn.ref-missing",
+    "A path ref names a file that exists",
+    """A ref to a file that wasn't given is left alone, so a ref to a file that was renamed or
+    deleted is never checked, and neither is the text that it once brought.""",
+    pedantic=True,
+)
+
+
+@project_rule("refs.known", "A ref names a part that is there")
+def ref_names_a_part(project: Project) -> Iterator[Hit]:
+    """If the workflow that a ref names is among the files given, it has that part, and owner/slug
+    matches only one of the files. A ref to a file that wasn't given is left alone."""
+    for part, documents in project.ref_files.items():
+        if not documents or part in project.sharing.named:
+            continue
+        assert part.ref
+        document = documents[0]
+        flow = project.flow_by_source.get(document.source)
+        if len(documents) > 1:
+            files = (printable(each.file) for each in documents)
+            problem = f"matches {listing(files, most=_MOST_NAMED, total=len(documents))}"
+            advice = "give only one of these files, or use a path in the ref"
+        elif document.view is View.PLATFORM:
+            problem, advice = "names a platform description", "name a part of a workflow"
+        elif flow and document.source is not part.source:
+            problem = f"names {quote(part.ref.part)}, but {printable(flow.file)} has no such part"
+            guess = flow.speller.nearest(part.ref.part)
+            advice = did_you_mean(guess, "name one of its parts, or add the part there")
+        else:
+            continue
+        yield Hit(part, f"the ref of {part} {problem}", advice, at="ref")
+
+
+def _differences(project: Project, copy: Part, original: Part) -> Iterator[tuple[str, str]]:
+    """Each field of the copy that is out of step, with what differs."""
+    for key in ("kind", "label", "at"):
+        here, there = getattr(copy, key), getattr(original, key)
+        if here != there and key not in copy.damaged | original.damaged:
+            yield key, f"{key} ({_shown(here)} here, {_shown(there)} there)"
+    scopes = [project.scopes_of(part) for part in (copy, original)]
+    mine, theirs = scopes[0].of(copy), scopes[1].of(original)
+    if "in" in copy.damaged | original.damaged or (copy.scope and not mine):
+        return
+    if not mine or not theirs:
+        if mine is not theirs and (theirs or not original.scope):
+            yield "in", f"scope ({_shown(copy.scope)} here, {_shown(original.scope)} there)"
+        return
+    broken = mine.damaged | theirs.damaged
+    ours, others = scopes[0].people(mine), scopes[1].people(theirs)
+    if ours is None or others is None:
+        same_people = mine.label == theirs.label
+    else:
+        same_people = len(ours) == len(others) and all(person in others for person in ours)
+    if not same_people and "label" not in broken:
+        yield "in", f"people ({quote(mine.label)} here, {quote(theirs.label)} there)"
+    terms, their_terms = mine.processing, theirs.processing
+    same_terms = terms.same_as(their_terms) if terms and their_terms else terms is their_terms
+    if not same_terms and "processing" not in broken:
+        yield "in", f"terms ({_shown(terms)} here, {_shown(their_terms)} there)"
+
+
+def _shown(value: object) -> str:
+    return "not given" if value is None else quote(str(value))
+
+
+@project_rule("refs.agree", "Copies of a shared part agree")
+def copies_agree(project: Project) -> Iterator[Hit]:
+    """A context, connector or surface has the same kind, label and `at` as the part that its ref
+    names, and a scope with the same people and terms. They are one thing, so two accounts of who
+    sees it can't both be true. Ids, scope names and `untrusted` may differ."""
+    for copy, original in project.sharing.named.items():
+        if copy.kind in SHAREABLE and (differences := list(_differences(project, copy, original))):
+            key = differences[0][0]
+            yield Hit(
+                copy,
+                f"{copy} differs from {copy.ref} in {listing(text for _, text in differences)}",
+                "make the two the same, or remove the ref if they are different things",
+                at=key,
+                related=(Note(original.span(key), "the other copy"),),
+            )
+
+
+@project_rule("refs.starts", "An outside action's ref names a trigger")
+def action_starts_a_trigger(project: Project) -> Iterator[Hit]:
+    """The ref of an outside action says which workflow it starts, and a workflow can only be
+    started at a trigger."""
+    for action, target in project.sharing.named.items():
+        if action.kind is Kind.OUTSIDE and target.kind not in (Kind.TRIGGER, None):
+            triggers = project.flow_of(target).parts_of(Kind.TRIGGER)
+            names = listing((quote(t.id) for t in triggers), "or", most=3, total=len(triggers))
+            yield Hit(
+                action,
+                f"the ref of {action} names {target}, which isn't a trigger",
+                f"name a trigger of that workflow: {names}" if names else "give it a trigger",
+                at="ref",
+                related=(Note(target.span("kind"), "the part it names"),),
+            )
+
+
+@project_rule("refs.owner", "A shared part has one owner, in another file")
+def shared_part_has_an_owner(project: Project) -> Iterator[Hit]:
+    """A ref names a part of another file, and the refs of a shared part's copies end at one copy
+    that has none: its owner. Workflows may still start each other in a loop."""
+    for part, documents in project.ref_files.items():
+        if len(documents) == 1 and documents[0].source is part.source:
+            advice = "remove the ref; within one file, use a line"
+            yield Hit(part, f"the ref of {part} names its own file", advice, at="ref")
+    for first, *rest in project.sharing.circles:
+        yield Hit(
+            first,
+            f"the refs of {first} go round in a circle, so no file owns it",
+            "remove the ref from the copy that should own the part",
+            at="ref",
+            related=tuple(
+                Note(p.span("ref"), "the circle goes on here") for p in rest[:_MOST_NAMED]
+            ),
+        )
+
+
+def _used_by_several(
+    project: Project,
+    kind: Kind,
+    lines: Callable[[Flow, Part], Sequence[Edge]],
+    verb: str,
+    advice: str,
+) -> Iterator[Hit]:
+    for owner, copies in project.sharing.copies.items():
+        if owner.kind is not kind:
+            continue
+        users = {c.file: edges[0].line for c in copies if (edges := lines(project.flow_of(c), c))}
+        if len(users) > 1:
+            files = listing(map(printable, users), most=_MOST_NAMED)
+            uses = list(users.values())[:_MOST_NAMED]
+            notes = tuple(Note(line.span(), f"{verb} here") for line in uses)
+            yield Hit(owner, f"{owner} is {verb} by {files}", advice, related=notes)
+
+
+@project_rule("warn.shared-writers", "One workflow writes to a shared context")
+def shared_context_has_one_writer(project: Project) -> Iterator[Hit]:
+    """When two files lead into one shared context, each can overwrite what the other counts on."""
+    advice = "let one workflow write it, and have the others start that one"
+    return _used_by_several(project, Kind.CONTEXT, Flow.into, "written", advice)
+
+
+@project_rule("warn.shared-readers", "One workflow reads from a shared connector")
+def shared_connector_has_one_reader(project: Project) -> Iterator[Hit]:
+    """When two files lead out of one shared connector, each can take an item meant for the
+    other."""
+    advice = "let one workflow bring the items in, and hand them on through a context"
+    return _used_by_several(project, Kind.CONNECTOR, Flow.out_of, "read", advice)

@@ -1,0 +1,29 @@
+"""From a file's bytes to YAML values, and from any value back to its place in the text."""
+
+from awml.source.outline import Node, Path, Shape
+from awml.source.reading import MAX_BYTES, Reader, open_source, read_file
+from awml.source.scalars import Bare, Resolver, describe, resolve_plain
+from awml.source.text import Located, Problem, Source, Span, Unreadable
+from awml.source.values import MAX_DEPTH, MAX_VALUES, parse
+
+__all__ = [
+    "MAX_BYTES",
+    "MAX_DEPTH",
+    "MAX_VALUES",
+    "Bare",
+    "Located",
+    "Node",
+    "Path",
+    "Problem",
+    "Reader",
+    "Resolver",
+    "Shape",
+    "Source",
+    "Span",
+    "Unreadable",
+    "describe",
+    "open_source",
+    "parse",
+    "read_file",
+    "resolve_plain",
+]

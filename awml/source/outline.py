@@ -1,0 +1,125 @@
+"""Where each value stands in the text. Built only for a file in which a place is asked for."""
+
+from collections.abc import Hashable, Iterator
+from enum import Enum
+from typing import Any
+
+import yaml
+from yaml import CBaseLoader
+
+from awml.source.scalars import MERGE, Resolver, resolve_tagged
+
+Path = tuple[Hashable, ...]
+"""The keys and list positions that lead from the top of a document to a value."""
+
+
+class Shape(Enum):
+    SCALAR = "scalar"
+    LIST = "list"
+    MAPPING = "mapping"
+    ALIAS = "alias"
+
+
+class Node:
+    """One value as written. `start` and `end` are character offsets, any anchor or tag included."""
+
+    __slots__ = ("_entries", "children", "end", "shape", "start", "style", "target", "value")
+
+    def __init__(self, shape: Shape, start: int, end: int, style: str, value: Hashable) -> None:
+        self.shape = shape
+        self.start = start
+        self.end = end
+        self.style = style
+        """A scalar's quote, `|` or `>`; `flow` for a bracketed collection; else empty."""
+        self.value = value
+        self.children: list[Node] | tuple[()] = ()
+        """A list's items, or a mapping's keys and values in turn."""
+        self.target: Node | None = None
+        """What an alias stands for."""
+        self._entries: dict[Hashable, tuple[Node, Node]] | None = None
+
+    def pairs(self) -> Iterator[tuple["Node", "Node"]]:
+        """A mapping's own keys and values, as written."""
+        return zip(self.children[::2], self.children[1::2], strict=True)
+
+    def entries(self) -> dict[Hashable, tuple["Node", "Node"]]:
+        """A mapping's key and value nodes by key, merged ones included."""
+        if self._entries is None:
+            self._entries = {}
+            # Depth first, so that own keys beat merged ones and an earlier merge beats a later.
+            pending, seen = [self], set()
+            while pending:
+                node = pending.pop()
+                node = node.target or node
+                if node in seen:
+                    continue
+                seen.add(node)
+                if node.shape is Shape.LIST:
+                    pending.extend(reversed(node.children))
+                    continue
+                for key, value in node.pairs():
+                    if key.value is MERGE:
+                        pending.append(value)
+                    else:
+                        self._entries.setdefault(key.value, (key, value))
+        return self._entries
+
+    def find(self, path: Path, *, key: bool = False) -> "Node":
+        """The value at `path`, or its key; failing that, the nearest value that would hold it."""
+        name = found = self
+        for step in path:
+            holder = found.target or found
+            if holder.shape is Shape.MAPPING and step in holder.entries():
+                name, found = holder.entries()[step]
+            elif holder.shape is Shape.LIST and type(step) is int and step < len(holder.children):
+                name = found = holder.children[step]
+            else:
+                return found
+        # A blank value has no text to point at.
+        return name if key or found.start == found.end else found
+
+
+def events(text: str) -> Iterator[Any]:
+    return iter(CBaseLoader(text).get_event, None)
+
+
+def outline(text: str, resolve: Resolver) -> Node:
+    """The tree of a text that `parse` has read to its end."""
+    top = holder = Node(Shape.LIST, 0, 0, "", None)
+    siblings: list[Node] = []
+    top.children = siblings
+    holders: list[tuple[Node, list[Node]]] = []
+    anchors: dict[str, Node] = {}
+    scalar = Shape.SCALAR
+    for event in events(text):
+        sort = type(event)
+        start, end = event.start_mark.index, event.end_mark.index
+        if sort is yaml.ScalarEvent:
+            if event.tag is None:
+                value = resolve(event.value) if event.implicit[0] else event.value
+            else:
+                value = resolve_tagged(event.tag, event.value, resolve)
+            node = Node(scalar, start, end, event.style or "", value)
+            siblings.append(node)
+        elif sort is yaml.MappingStartEvent or sort is yaml.SequenceStartEvent:
+            shape = Shape.MAPPING if sort is yaml.MappingStartEvent else Shape.LIST
+            node = Node(shape, start, end, "flow" if event.flow_style else "", None)
+            siblings.append(node)
+            holders.append((holder, siblings))
+            holder, siblings = node, []
+            node.children = siblings
+        elif sort is yaml.MappingEndEvent or sort is yaml.SequenceEndEvent:
+            # A block has no closing bracket: its end mark lies past any comments that follow.
+            holder.end = end if end > start or not siblings else siblings[-1].end
+            holder, siblings = holders.pop()
+            continue
+        elif sort is yaml.AliasEvent:
+            node = Node(Shape.ALIAS, start, end, "", anchors[event.anchor].value)
+            node.target = anchors[event.anchor]
+            siblings.append(node)
+            continue
+        else:
+            continue
+        if event.anchor:
+            anchors[event.anchor] = node
+    return siblings[0] if siblings else top

@@ -1,0 +1,63 @@
+"""Say why a text isn't YAML, naming the likely cause where libyaml only names the symptom."""
+
+import re
+from collections.abc import Hashable, Iterator
+
+import yaml
+
+from awml.source.outline import Node, Shape
+from awml.source.text import Problem, Source
+from awml.wording import quote
+
+_CAUSES = (
+    (r"^(<{7}|={7}|>{7})", "this is a merge conflict marker: finish the merge"),
+    (r"^[ -]*\t", "this row is indented with a tab: YAML needs spaces"),
+    (r"(?:^|[:-])\s*?\xa0", "this row has a no-break space: type a plain one"),
+    (r"[:,\[-]\s*[“”„‘’]", "curly quotes don't quote in YAML: type straight ones"),
+    (r'^[^"]*"(?:[^"]*"[^"]*")*[^"]*$', "this row has a quote that is never closed"),
+    (r""":\s+[^\s"'{\[][^,]*:(\s|$)""", "put text that holds a colon in quotes"),
+)
+_GENERAL = "check the brackets, quotes and indentation here and on the rows above"
+_LONGEST_ROW = 400
+
+
+def syntax_problem(source: Source, error: yaml.YAMLError) -> Problem:
+    if isinstance(error, yaml.reader.ReaderError):
+        offset = len(source.text.encode()[: error.position].decode(errors="ignore"))
+        message = f"the file isn't plain text: it has the character U+{error.character:04X} here"
+        advice = "remove it, and save the file as UTF-8, not UTF-16"
+        return Problem(message, source.at(offset, offset + 1), advice)
+    assert isinstance(error, yaml.MarkedYAMLError) and error.problem_mark
+    message = " ".join(filter(None, ("the file isn't valid YAML:", error.problem, error.context)))
+    last = len(source.text.rstrip())
+    marks = [min(mark.index, last) for mark in (error.problem_mark, error.context_mark) if mark]
+    # What opened a bracket or a quote is often rows before where the parser gave up.
+    for offset in marks:
+        row = source.row(source.position(offset)[0])[:_LONGEST_ROW]
+        for pattern, advice in _CAUSES:
+            if re.search(pattern, row):
+                return Problem(message, source.at(offset, min(offset + 1, last)), advice)
+    return Problem(message, source.at(marks[0], min(marks[0] + 1, last)), _GENERAL)
+
+
+def key_problems(source: Source) -> Iterator[Problem]:
+    """Each key that is written twice, or is a list or a mapping."""
+    pending = [source.outline]
+    while pending:
+        node = pending.pop()
+        pending.extend(reversed(node.children))
+        if node.shape is not Shape.MAPPING:
+            continue
+        firsts: dict[Hashable, Node] = {}
+        for key, _ in node.pairs():
+            span = source.at(key.start, key.end)
+            if (key.target or key).shape is not Shape.SCALAR:
+                advice = "put text that starts with a bracket in quotes"
+                yield Problem("a list or mapping is used as a key", span, advice)
+                continue
+            first = firsts.setdefault(key.value, key)
+            if first is not key:
+                name = key.value if isinstance(key.value, str) else span.text
+                advice = "merge the two: the second would hide the first"
+                before = source.at(first.start, first.end)
+                yield Problem(f"the key {quote(name)} is written twice", span, advice, before)

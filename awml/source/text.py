@@ -1,0 +1,150 @@
+"""A file's text, and places in it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from awml.errors import AwmlError
+from awml.source.outline import Node, Path, outline
+from awml.source.scalars import Resolver, resolve_plain
+
+_BOM = "\ufeff"
+_ROW_END = re.compile(r"\r\n?|\n")
+
+
+class Source:
+    """The text of one file, less any byte order mark, under the name by which it was given."""
+
+    def __init__(self, file: str, text: str = "", resolve: Resolver = resolve_plain) -> None:
+        self.file = file
+        self.bom = _BOM if text.startswith(_BOM) else ""
+        self.text = text.removeprefix(_BOM)
+        self.resolve = resolve
+
+    def __repr__(self) -> str:
+        return f"Source({self.file!r})"
+
+    @cached_property
+    def outline(self) -> Node:
+        return outline(self.text, self.resolve)
+
+    @cached_property
+    def _row_starts(self) -> list[int]:
+        return [0, *(found.end() for found in _ROW_END.finditer(self.text))]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of a character, both from 1. Columns count code points."""
+        line = bisect_right(self._row_starts, offset)
+        return line, offset - self._row_starts[line - 1] + 1
+
+    def row_range(self, line: int) -> range:
+        """The offsets of a row's characters, less its line end."""
+        starts = self._row_starts
+        if line == len(starts):
+            return range(starts[-1], len(self.text))
+        ending = 2 if self.text.endswith("\r\n", 0, starts[line]) else 1
+        return range(starts[line - 1], starts[line] - ending)
+
+    def row(self, line: int) -> str:
+        offsets = self.row_range(line)
+        return self.text[offsets.start : offsets.stop]
+
+    def at(self, start: int = 0, end: int = 0) -> "Span":
+        """The span between two offsets; by default, the start of the file."""
+        return Span(self, range(start, max(start, end)))
+
+
+class Span:
+    """A stretch of a source: some offsets, or a value's path, which is looked up when needed."""
+
+    __slots__ = ("_key", "_offsets", "path", "source")
+
+    def __init__(self, source: Source, where: Path | range, *, key: bool = False) -> None:
+        self.source = source
+        self.path = () if isinstance(where, range) else where
+        self._offsets = where if isinstance(where, range) else None
+        self._key = key
+
+    @property
+    def offsets(self) -> range:
+        if self._offsets is None:
+            node = self.source.outline.find(self.path, key=self._key)
+            text, end = self.source.text, min(node.end, len(self.source.text))
+            while end > node.start and text[end - 1] in " \r\n":
+                end -= 1
+            self._offsets = range(node.start, end)
+        return self._offsets
+
+    @property
+    def file(self) -> str:
+        return self.source.file
+
+    @property
+    def line(self) -> int:
+        return self.source.position(self.offsets.start)[0]
+
+    @property
+    def column(self) -> int:
+        return self.source.position(self.offsets.start)[1]
+
+    @property
+    def end_line(self) -> int:
+        return self.source.position(self.offsets.stop)[0]
+
+    @property
+    def end_column(self) -> int:
+        """The column just past the last character."""
+        return self.source.position(self.offsets.stop)[1]
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.offsets.start : self.offsets.stop]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Span) and (self.file, self.offsets) == (other.file, other.offsets)
+
+    def __hash__(self) -> int:
+        return hash((self.file, self.offsets))
+
+    def __repr__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Located:
+    """Something written in a file. Two are equal only if they are the same object."""
+
+    source: Source
+    path: Path
+
+    @property
+    def file(self) -> str:
+        return self.source.file
+
+    @property
+    def name(self) -> str:
+        """What tells it from its neighbours, however the rows move."""
+        return ""
+
+    def span(self, *steps: Hashable, key: bool = False) -> Span:
+        """Where it, or one of its values, is written: `block.span("parts", 2)`."""
+        return Span(self.source, self.path + steps, key=key)
+
+
+class Problem(NamedTuple):
+    message: str
+    span: Span
+    help: str
+    first: Span | None = None
+    """For something repeated, where it came first."""
+
+
+class Unreadable(AwmlError):
+    """A file that gives no YAML value at all."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(f"{problems[0].span}: {problems[0].message}")
+        self.problems = problems

@@ -1,0 +1,149 @@
+"""YAML text to plain values, straight from libyaml's events, within the size limits."""
+
+from collections.abc import Hashable
+from itertools import islice
+from typing import Any
+
+import yaml
+
+from awml.source.outline import events
+from awml.source.scalars import CORE_TAG, MERGE, SCALAR_TAGS, resolve_tagged
+from awml.source.syntax import key_problems, syntax_problem
+from awml.source.text import Problem, Source, Unreadable
+
+MAX_DEPTH = 64
+MAX_VALUES = 1_000_000
+
+# A value takes at most three events (key, start, end), so this many mean too many values.
+_MAX_EVENTS = 3 * MAX_VALUES + 8
+_PLAIN_TAGS = {None, "!", CORE_TAG + "map", CORE_TAG + "seq"}
+_OPEN = object()
+
+
+def parse(source: Source) -> object:
+    """The file's one document as dicts, lists and scalars; None if it has none.
+
+    An alias gives the same object as its anchor. Raises Unreadable.
+    """
+    try:
+        return _Builder(source).document()
+    except yaml.YAMLError as error:
+        raise Unreadable(syntax_problem(source, error)) from error
+
+
+class _Builder:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.anchors: dict[str, tuple[object, int, int]] = {}
+        """Each anchor's value, how many values that holds, and how deep it goes."""
+        self.bad_keys = False
+
+    def document(self) -> object:
+        # This loop is half the cost of a check, hence the locals and the lack of calls.
+        scalar, alias = yaml.ScalarEvent, yaml.AliasEvent
+        start_mapping, end_mapping = yaml.MappingStartEvent, yaml.MappingEndEvent
+        start_list, end_list = yaml.SequenceStartEvent, yaml.SequenceEndEvent
+        resolve, anchors = self.source.resolve, self.anchors
+        items: list[Any] = []
+        outer: list[tuple[list[Any], Any, int, int]] = []
+        values = depth = 0
+        for event in islice(events(self.source.text), _MAX_EVENTS):
+            sort = type(event)
+            if sort is scalar:
+                if event.tag is None:
+                    items.append(resolve(event.value) if event.implicit[0] else event.value)
+                else:
+                    items.append(self.tagged(event))
+                if event.anchor is not None:
+                    anchors[event.anchor] = items[-1], 0, 0
+            elif sort is start_mapping or sort is start_list:
+                outer.append((items, event, values, depth))
+                items, depth = [], 0
+                if len(outer) > MAX_DEPTH:
+                    raise self.too_deep(event)
+                if event.tag not in _PLAIN_TAGS:
+                    raise self.unknown_tag(event)
+                if event.anchor is not None:
+                    anchors[event.anchor] = _OPEN, 0, 0
+            elif sort is end_mapping or sort is end_list:
+                whole = items if sort is end_list else self.mapping(items, outer[-1][1])
+                values += len(items) if sort is end_list else len(items) >> 1
+                items, opening, values_before, depth_beside = outer.pop()
+                items.append(whole)
+                if values > MAX_VALUES:
+                    raise self.too_many(opening)
+                depth += 1
+                # An anchor reused inside the value is the later one, and keeps the name.
+                if opening.anchor is not None and anchors[opening.anchor][0] is _OPEN:
+                    anchors[opening.anchor] = whole, values - values_before, depth
+                if depth < depth_beside:
+                    depth = depth_beside
+            elif sort is alias:
+                value, size, height = self.anchored(event)
+                items.append(value)
+                values += size
+                depth = max(depth, height)
+                if values > MAX_VALUES:
+                    raise self.too_many(event)
+                if len(outer) + height > MAX_DEPTH:
+                    raise self.too_deep(event)
+            elif sort is yaml.DocumentStartEvent and items:
+                raise self.refusal(
+                    event, "the file holds several YAML documents", "give each its own file"
+                )
+            elif sort is yaml.StreamEndEvent:
+                if self.bad_keys:
+                    raise Unreadable(*key_problems(self.source))
+                return items[0] if items else None
+        raise self.too_many(event)
+
+    def mapping(self, items: list[Any], opening: Any) -> dict[Hashable, Any]:
+        alternating = iter(items)
+        try:
+            own = dict(zip(alternating, alternating))  # noqa: B905 - always even
+        except TypeError:
+            self.bad_keys = True
+            return {}
+        if len(own) * 2 != len(items):
+            self.bad_keys = True
+        if MERGE not in own or not any(key is MERGE for key in own):
+            return own
+        merged = own.pop(MERGE)
+        for other in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(other, dict):
+                advice = "follow << with an alias of a mapping, or a list of them"
+                raise self.refusal(opening, "<< merges something that isn't a mapping", advice)
+            for key, value in other.items():
+                own.setdefault(key, value)
+        return own
+
+    def tagged(self, event: Any) -> object:
+        if event.tag not in SCALAR_TAGS:
+            raise self.unknown_tag(event)
+        return resolve_tagged(event.tag, event.value, self.source.resolve)
+
+    def anchored(self, event: Any) -> tuple[object, int, int]:
+        if event.anchor not in self.anchors:
+            advice = f"put &{event.anchor} on an earlier value, or quote text that starts with *"
+            raise self.refusal(event, f"the alias *{event.anchor} has no anchor", advice)
+        if self.anchors[event.anchor][0] is _OPEN:
+            message = f"the alias *{event.anchor} is inside the value it names"
+            raise self.refusal(event, message, "write the value out")
+        return self.anchors[event.anchor]
+
+    def unknown_tag(self, event: Any) -> Unreadable:
+        tag = event.tag.replace(CORE_TAG, "!!")
+        advice = "remove the tag, or quote text that starts with !"
+        return self.refusal(event, f"the YAML tag {tag} isn't supported", advice)
+
+    def too_deep(self, event: Any) -> Unreadable:
+        message = f"values are nested deeper than the limit of {MAX_DEPTH}"
+        return self.refusal(event, message, "look for brackets that are never closed")
+
+    def too_many(self, event: Any) -> Unreadable:
+        message = f"the file holds more than the limit of {MAX_VALUES:,} values, aliases expanded"
+        return self.refusal(event, message, "split it into several files")
+
+    def refusal(self, event: Any, message: str, advice: str) -> Unreadable:
+        span = self.source.at(event.start_mark.index, event.end_mark.index)
+        return Unreadable(Problem(message, span, advice))

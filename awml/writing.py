@@ -1,0 +1,23 @@
+"""Write a file whole or not at all."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+
+def write_file(path: str | os.PathLike[str], data: bytes) -> None:
+    """Replace the file that `path` leads to, keeping its permissions. Raises OSError."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        Path(path).write_bytes(data)  # A device or pipe must be written to, never replaced.
+        return
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".awml-{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            if os.path.lexists(target):
+                shutil.copymode(target, draft)
+            stream.write(data)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

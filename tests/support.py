@@ -1,0 +1,74 @@
+"""Short ways to write workflows and read reports."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import awml
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "fixtures" / "examples"
+_ARROWS = {"=>": "start", "->": "data", "-x": "refused", "--": "tie", "..": "hidden"}
+
+
+def workflow(parts, lines="", *, version="0.8", scopes=(), tail=""):
+    """Parts are `id kind [fields]` and lines are chains such as `a => b -> c`, split by `;`."""
+    rows = [f'awml: "{version}"', "title: A test"]
+    if scopes:
+        rows += ["scopes:", *(f"  - {{ {scope} }}" for scope in scopes)]
+    rows.append("parts:")
+    for part in parts.split(";"):
+        id_, kind, *rest = part.split(maxsplit=2)
+        fields = [f"id: {id_}", f"kind: {kind}", *rest]
+        if "label:" not in part:
+            fields.append(f'label: "{id_}: Allow"' if kind == "outside" else f"label: The {id_}")
+        rows.append(f"  - {{ {', '.join(fields)} }}")
+    rows.append("lines:")
+    for chain in lines.split(";"):
+        words = chain.split()
+        for tail_, arrow, head in zip(words[::2], words[1::2], words[2::2], strict=False):
+            rows.append(f"  - {{ from: {tail_}, to: {head}, kind: {_ARROWS[arrow]} }}")
+    return "\n".join(rows) + "\n" + tail
+
+
+def check(text=None, **options):
+    """Check one text as a.yaml, or a mapping from file name to text, without touching the disk."""
+    files = text if isinstance(text, dict) else {"a.yaml": text}
+
+    def read(name):
+        if name not in files:
+            raise FileNotFoundError(2, "No such file or directory")
+        return files[name] if isinstance(files[name], bytes) else files[name].encode()
+
+    return awml.check(list(files), read=read, config=False, **options)
+
+
+def ids(report):
+    return [found.check for found in report.findings]
+
+
+def only(report, check_id):
+    """The report's one finding, which must be of this check."""
+    assert ids(report) == [check_id]
+    return report.findings[0]
+
+
+def marks(name, text):
+    """The findings that a fixture says it has."""
+    return [
+        (name, number, check_id)
+        for number, row in enumerate(text.splitlines(), 1)
+        for listed in re.findall(r"# expect: (.*)", row)
+        for check_id in listed.split()
+    ]
+
+
+def git(*arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
+
+
+def commit():
+    git("init", "-q")
+    git("add", "-A")
+    git("commit", "-q", "--allow-empty", "-m", "A change")
