@@ -1,8 +1,14 @@
 """Find the word that a misspelt one was meant to be, in time that ignores how many there are."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
+from typing import TypeVar
+
+from awml.errors import UsageError
+from awml.wording import listing, quote
+
+T = TypeVar("T")
 
 _SMALL_VOCABULARY = 64
 _LONGEST_WORD = 64
@@ -60,3 +66,12 @@ def _likest(word: str, rivals: Iterable[str], at_least: float) -> str | None:
 def did_you_mean(guess: str | None, otherwise: str) -> str:
     """The help for a misspelling: the guess if there is one."""
     return f'did you mean "{guess}"?' if guess else otherwise
+
+
+def chosen(noun: str, name: str, options: Mapping[str, T]) -> T:
+    """The option that a user named. Raises UsageError."""
+    if name in options:
+        return options[name]
+    choices = f"use {listing(map(quote, options), 'or', most=8)}" if options else "there are none"
+    advice = did_you_mean(Speller(options).nearest(name), choices)
+    raise UsageError(f"there is no {noun} {quote(name)}: {advice}")

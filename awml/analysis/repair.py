@@ -63,11 +63,12 @@ class Repair:
             after = Place("after", part)
             moves.append((part, after))
             for _, head, _ in taint.flow_of(part).out_of(part):
-                if head.kind is Kind.OUTSIDE and part.kind is not Kind.APPROVAL:
-                    moves.append((after, Place("before", head)))
-                elif head in crossed and head.kind is not Kind.OUTSIDE:
-                    # Its text leaves by a ref too, which no step after it would stop.
-                    moves += [(after, Place("before", head)), (Place("before", head), head)]
+                before, is_action = Place("before", head), head.kind is Kind.OUTSIDE
+                fails = is_action and part.kind is not Kind.APPROVAL
+                # A shared part's text leaves by its ref too, which no step after it would stop.
+                if fails or (head in crossed and not is_action):
+                    moves.append((after, before))
+                    moves += [(before, head)] * (head in leaking)
                 elif head in leaking:
                     moves.append((after, head))
         return moves

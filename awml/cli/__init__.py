@@ -19,6 +19,17 @@ from awml.errors import AwmlError, UsageError
 COMMANDS = {
     "check": "check workflow files, alone or together",
     "explain": "list the checks, or explain one with examples",
+    "draw": "draw a workflow, or the map of several",
+    "graph": "print a drawing as JSON",
+    "page": "write one HTML page with the map and every view",
+    "convert": "upgrade old files, or turn a ww.yaml into AWML",
+    "summary": "count and list what workflows hold",
+    "audit": "show who can make each outside action happen",
+    "diff": "say what a change means, and whether it raises risk",
+    "fit": "say which platforms can run the workflows",
+    "init": "write a starter workflow",
+    "schema": "print a JSON Schema for editors",
+    "plan": "list what a ww.yaml workflow would do, in order",
 }
 _EXITS = """exit status:
   0  done, and nothing failed
@@ -64,12 +75,9 @@ def _dispatch(arguments: list[str]) -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status."""
     try:
-        try:
-            return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
-        except SystemExit as stop:
-            return int(stop.code or 0)
-        finally:
-            sys.stdout.flush()
+        return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+    except SystemExit as stop:
+        return int(stop.code or 0)
     except AwmlError as error:
         complain(error)
         return 2 if isinstance(error, UsageError) else 1
@@ -96,6 +104,7 @@ def run() -> NoReturn:
     # A command is short and keeps what it builds, so collecting or freeing it is wasted time.
     gc.disable()
     status = main()
-    with suppress(OSError):
-        sys.stderr.flush()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
     os._exit(status)

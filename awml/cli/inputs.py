@@ -1,13 +1,57 @@
-"""Reading stdin, and showing how far a long read has got."""
+"""How commands name the files they read, and show how far a long read has got."""
 
+import argparse
 import os
 import sys
 import time
 from collections.abc import Callable
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self
+
+from awml.cli.output import refuse_overwriting
+
+if TYPE_CHECKING:
+    from awml.engine.run import Run
 
 _QUIET_SECONDS = 0.5
 _SECONDS_BETWEEN_UPDATES = 0.1
+
+
+def add_paths(
+    parser: argparse.ArgumentParser, about: str = "files, folders, or - for stdin"
+) -> None:
+    parser.usage = "%(prog)s [options] [PATH ...]"
+    parser.add_argument("paths", nargs="*", metavar="PATH", help=f"{about}; with none, the project")
+    flag = parser.add_argument_group("which files").add_argument
+    flag("-r", "--recursive", action="store_true", help="find AWML files at any depth of a folder")
+    flag("--follow-refs", action="store_true", help="add the files that path refs name")
+    flag("--stdin-name", metavar="PATH", default="-", help="the file that stdin stands for")
+    flag("--no-config", dest="config", action="store_false", help="ignore .awml.yaml")
+
+
+def checked(args: argparse.Namespace, **options: Any) -> "Run":
+    """Check the files that `add_paths` took."""
+    from awml.engine.request import Request, carry_out
+
+    with Progress() as progress:
+        request = Request(
+            [args.stdin_name if path == "-" else path for path in args.paths],
+            recursive=args.recursive,
+            follow_refs=args.follow_refs,
+            config=args.config,
+            read=stdin_reader(args.stdin_name) if "-" in args.paths else None,
+            progress=progress,
+            **options,
+        )
+        run = carry_out(request)
+    outputs = [args.output, *(file for _, file in getattr(args, "report", ()))]
+    refuse_overwriting(outputs, [each.file for each in run.report.files])
+    return run
+
+
+def well_formed(args: argparse.Namespace) -> "Run":
+    from awml.engine import views
+
+    return views.well_formed(checked(args))
 
 
 def stdin_reader(name: str) -> Callable[[str], bytes]:

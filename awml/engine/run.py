@@ -1,7 +1,7 @@
 """Load the files, run every rule on them, and put the findings in order."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ from awml.loading.files import Identity, is_ww
 from awml.loading.refs import files_named, path_named, referring_parts, refs_to_nothing
 from awml.model import Document
 from awml.rules import RULES
-from awml.source import Reader, read_file
+from awml.source import Reader, Source, read_file
 
 if TYPE_CHECKING:
     from awml.ww.checking import Checked
@@ -42,6 +42,8 @@ class Run:
     report: Report
     project: Project
     ww: Sequence["Checked"] = ()
+    ww_names: Mapping[str, Source] = field(default_factory=dict)
+    """The ww workflows that the project holds as AWML, by name."""
 
 
 @contextmanager

@@ -34,7 +34,9 @@ def load_document(file: str, read: Reader) -> Document:
 
 def unreadable_document(error: Unreadable) -> Document:
     faults = tuple(("file.yaml", Hit.of(problem)) for problem in error.problems)
-    return Document(error.problems[0].span.source, faults=faults, stopped_at="file.yaml")
+    source, salvage = error.problems[0].span.source, error.salvage
+    content = decode_document(source, salvage).content if isinstance(salvage, dict) else None
+    return Document(source, None, content, faults, stopped_at="file.yaml")
 
 
 def top_mapping(source: Source, top: object) -> dict[Any, Any]:

@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from awml.engine.catalogue import all_checks
-from awml.errors import UsageError
 from awml.finding import Check, View
-from awml.spelling import Speller, did_you_mean
-from awml.wording import quote
+from awml.spelling import chosen
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the fixtures inside the package; a checkout has them beside it.
@@ -52,12 +50,7 @@ def overview() -> str:
 
 
 def explanation(check_id: str) -> str:
-    checks = {check.id: check for check in all_checks()}
-    if check_id not in checks:
-        guess = Speller(checks).nearest(check_id)
-        advice = did_you_mean(guess, "`awml explain` lists them all")
-        raise UsageError(f"there is no check {quote(check_id)}: {advice}")
-    check = checks[check_id]
+    check = chosen("check", check_id, {check.id: check for check in all_checks()})
     bad, good = _texts(check, "bad"), _texts(check, "good")
     blocks = [f"{check.id}: {check.name} ({_nature(check)})", textwrap.fill(check.about, 88)]
     repaired = {name: text for name, text in good.items() if text != bad.get(name)}

@@ -42,7 +42,7 @@ def describe(findings: Iterable[Finding], ink: Ink) -> Iterator[str]:
         yield f"{gutter}{ink('frame', '-->')} {place(found.span)}"
         yield from _row(found.span, gutter, "^", "", found.severity, ink)
         for span, message in found.related:
-            yield f"{gutter}{ink('frame', ':::')} {place(span)}"
+            yield f"{gutter}{ink('frame', '-->')} {place(span)}"
             yield from _row(span, gutter, "-", f" {printable(message)}", "frame", ink)
         if found.trace:
             yield f"{gutter} {ink('frame', '=')} {ink('strong', 'way')}:"

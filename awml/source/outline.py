@@ -1,6 +1,7 @@
 """Where each value stands in the text. Built only for a file in which a place is asked for."""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from enum import Enum
 from typing import Any
 
@@ -40,7 +41,7 @@ class Node:
 
     def pairs(self) -> Iterator[tuple["Node", "Node"]]:
         """A mapping's own keys and values, as written."""
-        return zip(self.children[::2], self.children[1::2], strict=True)
+        return zip(self.children[::2], self.children[1::2], strict=False)
 
     def entries(self) -> dict[Hashable, tuple["Node", "Node"]]:
         """A mapping's key and value nodes by key, merged ones included."""
@@ -83,15 +84,20 @@ def events(text: str) -> Iterator[Any]:
     return iter(CBaseLoader(text).get_event, None)
 
 
+def _events_before_any_error(text: str) -> Iterator[Any]:
+    with suppress(yaml.YAMLError):
+        yield from events(text)
+
+
 def outline(text: str, resolve: Resolver) -> Node:
-    """The tree of a text that `parse` has read to its end."""
+    """The tree of a text that `parse` has found to be within the limits."""
     top = holder = Node(Shape.LIST, 0, 0, "", None)
     siblings: list[Node] = []
     top.children = siblings
     holders: list[tuple[Node, list[Node]]] = []
     anchors: dict[str, Node] = {}
     scalar = Shape.SCALAR
-    for event in events(text):
+    for event in _events_before_any_error(text):
         sort = type(event)
         start, end = event.start_mark.index, event.end_mark.index
         if sort is yaml.ScalarEvent:
@@ -122,4 +128,4 @@ def outline(text: str, resolve: Resolver) -> Node:
             continue
         if event.anchor:
             anchors[event.anchor] = node
-    return siblings[0] if siblings else top
+    return top.children[0] if top.children else top

@@ -143,8 +143,10 @@ class Problem(NamedTuple):
 
 
 class Unreadable(AwmlError):
-    """A file that gives no YAML value at all."""
+    """A file that gives no YAML value to rely on."""
 
-    def __init__(self, *problems: Problem) -> None:
+    def __init__(self, *problems: Problem, salvage: object = None) -> None:
         super().__init__(f"{problems[0].span}: {problems[0].message}")
         self.problems = problems
+        self.salvage = salvage
+        """What could be read all the same. It is fit to draw, and never to judge."""

@@ -18,6 +18,10 @@ MAX_VALUES = 1_000_000
 _MAX_EVENTS = 3 * MAX_VALUES + 8
 _PLAIN_TAGS = {None, "!", CORE_TAG + "map", CORE_TAG + "seq"}
 _OPEN = object()
+_TOO_DEEP = (
+    f"values are nested deeper than the limit of {MAX_DEPTH}",
+    "look for brackets that are never closed",
+)
 
 
 def parse(source: Source) -> object:
@@ -25,10 +29,15 @@ def parse(source: Source) -> object:
 
     An alias gives the same object as its anchor. Raises Unreadable.
     """
+    builder = _Builder(source)
     try:
-        return _Builder(source).document()
+        return builder.document()
     except yaml.YAMLError as error:
-        raise Unreadable(syntax_problem(source, error)) from error
+        problem = syntax_problem(source, error)
+        # libyaml looks ahead, and may meet its own, larger limit before we meet ours.
+        if "nesting depth" in problem.message:
+            raise Unreadable(Problem(_TOO_DEEP[0], problem.span, _TOO_DEEP[1])) from error
+        raise Unreadable(problem, salvage=builder.salvage()) from error
 
 
 class _Builder:
@@ -37,15 +46,17 @@ class _Builder:
         self.anchors: dict[str, tuple[object, int, int]] = {}
         """Each anchor's value, how many values that holds, and how deep it goes."""
         self.bad_keys = False
+        self.innermost: list[Any] = []
+        self.outer: list[tuple[list[Any], Any, int, int]] = []
+        """For each open collection: what its holder has so far, its event, and two counts."""
 
     def document(self) -> object:
         # This loop is half the cost of a check, hence the locals and the lack of calls.
         scalar, alias = yaml.ScalarEvent, yaml.AliasEvent
         start_mapping, end_mapping = yaml.MappingStartEvent, yaml.MappingEndEvent
         start_list, end_list = yaml.SequenceStartEvent, yaml.SequenceEndEvent
-        resolve, anchors = self.source.resolve, self.anchors
+        resolve, anchors, outer = self.source.resolve, self.anchors, self.outer
         items: list[Any] = []
-        outer: list[tuple[list[Any], Any, int, int]] = []
         values = depth = 0
         for event in islice(events(self.source.text), _MAX_EVENTS):
             sort = type(event)
@@ -58,9 +69,10 @@ class _Builder:
                     anchors[event.anchor] = items[-1], 0, 0
             elif sort is start_mapping or sort is start_list:
                 outer.append((items, event, values, depth))
-                items, depth = [], 0
+                self.innermost = items = []
+                depth = 0
                 if len(outer) > MAX_DEPTH:
-                    raise self.too_deep(event)
+                    raise self.refusal(event, *_TOO_DEEP)
                 if event.tag not in _PLAIN_TAGS:
                     raise self.unknown_tag(event)
                 if event.anchor is not None:
@@ -69,6 +81,7 @@ class _Builder:
                 whole = items if sort is end_list else self.mapping(items, outer[-1][1])
                 values += len(items) if sort is end_list else len(items) >> 1
                 items, opening, values_before, depth_beside = outer.pop()
+                self.innermost = items
                 items.append(whole)
                 if values > MAX_VALUES:
                     raise self.too_many(opening)
@@ -86,16 +99,29 @@ class _Builder:
                 if values > MAX_VALUES:
                     raise self.too_many(event)
                 if len(outer) + height > MAX_DEPTH:
-                    raise self.too_deep(event)
+                    raise self.refusal(event, *_TOO_DEEP)
             elif sort is yaml.DocumentStartEvent and items:
                 raise self.refusal(
                     event, "the file holds several YAML documents", "give each its own file"
                 )
             elif sort is yaml.StreamEndEvent:
                 if self.bad_keys:
-                    raise Unreadable(*key_problems(self.source))
+                    raise Unreadable(*key_problems(self.source), salvage=items[0])
                 return items[0] if items else None
         raise self.too_many(event)
+
+    def salvage(self) -> object:
+        """What was read before a syntax error, with each open collection closed."""
+        inner: list[object] = []
+        contents = [*(items for items, *_ in self.outer[1:]), self.innermost]
+        for (_, opening, _, _), items in reversed(list(zip(self.outer, contents, strict=False))):
+            entries = items + inner
+            if type(opening) is yaml.SequenceStartEvent:
+                inner = [entries]
+            else:
+                pairs = zip(entries[::2], entries[1::2], strict=False)
+                inner = [{key: value for key, value in pairs if isinstance(key, str)}]
+        return next(iter(inner or self.innermost), None)
 
     def mapping(self, items: list[Any], opening: Any) -> dict[Hashable, Any]:
         alternating = iter(items)
@@ -135,10 +161,6 @@ class _Builder:
         tag = event.tag.replace(CORE_TAG, "!!")
         advice = "remove the tag, or quote text that starts with !"
         return self.refusal(event, f"the YAML tag {tag} isn't supported", advice)
-
-    def too_deep(self, event: Any) -> Unreadable:
-        message = f"values are nested deeper than the limit of {MAX_DEPTH}"
-        return self.refusal(event, message, "look for brackets that are never closed")
 
     def too_many(self, event: Any) -> Unreadable:
         message = f"the file holds more than the limit of {MAX_VALUES:,} values, aliases expanded"

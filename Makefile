@@ -1,0 +1,30 @@
+# Each target sets up .venv first, so Python, pip and make are all that a machine needs.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: examples test lint generated bench
+
+examples: .venv/has-awml
+	$(BIN)/awml check fixtures/examples
+
+test: .venv/has-test
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict awml
+	$(BIN)/lint-imports
+
+generated: .venv/has-test
+	$(BIN)/python -m tests.generated
+
+bench: .venv/has-lint
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(if $(filter awml,$*),,[$*])"
+	touch $@

@@ -1,0 +1,52 @@
+"""`awml draw`."""
+
+import argparse
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from awml.cli.inputs import add_paths, well_formed
+from awml.cli.output import add_output, emit
+from awml.drawing import FORMATS, TEXT_FORMATS
+from awml.errors import UsageError
+
+if TYPE_CHECKING:
+    from awml.drawing.model import Drawing
+
+_BY_SUFFIX = {".mmd": "mermaid", ".gv": "dot"} | {f".{name}": name for name in FORMATS}
+
+
+def add_view_options(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser, "one workflow for its own view, or several for their map")
+    flag = parser.add_argument
+    flag("--implementation", metavar="ID", help="group the parts by where this one runs them")
+    flag("-w", "--workflow", metavar="NAME", help="draw this workflow of a ww.yaml")
+    flag("--focus", metavar="ID", help="draw only what leads to and from this part")
+    flag("--depth", metavar="N", type=int, help="with --focus, go at most N lines each way")
+    flag("--detail", action="store_true", help="show the parts' descriptions as notes")
+
+
+def drawing(args: argparse.Namespace) -> "Drawing":
+    from awml.drawing.choosing import Wanted, drawing_for
+
+    wanted = Wanted(args.implementation, args.workflow, args.focus, args.depth, args.detail)
+    return drawing_for(well_formed(args), wanted)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_view_options(parser)
+    parser.add_argument("--format", choices=FORMATS, help="default: as -o ends, or else mermaid")
+    add_output(parser, "the diagram")
+
+
+def run(args: argparse.Namespace) -> int:
+    from awml.drawing.choosing import rendered
+
+    suffix = os.path.splitext(args.output or "")[1].lower()
+    format_ = args.format or _BY_SUFFIX.get(suffix) or (None if suffix else "mermaid")
+    if format_ is None:
+        raise UsageError(f"{suffix} names no format: use {', '.join(_BY_SUFFIX)}, or give --format")
+    if format_ not in TEXT_FORMATS and not args.output and sys.stdout.isatty():
+        raise UsageError(f"a terminal can't show a {format_.upper()}: give -o FILE")
+    emit(rendered(drawing(args), format_), args.output)
+    return 0

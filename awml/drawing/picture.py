@@ -1,0 +1,99 @@
+"""Lay a drawing out with the Graphviz inside pygraphviz, as SVG, PNG or PDF."""
+
+import html
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pygraphviz
+
+from awml.drawing import dot, notation
+from awml.drawing.model import Drawing, Node
+from awml.drawing.order import rows_crossed
+from awml.errors import AwmlError
+from awml.model import Kind
+
+MOST_ELEMENTS = 2_000
+MOST_ROWS_CROSSED = 2_500
+DEEPEST_NESTING = 32
+
+_ELEMENT = re.compile(r'(<g id="([\w-]+)"[^>]*>\n)<title>[^<]*</title>(\n<path [^>]*/>)?')
+
+
+class TooLarge(AwmlError):
+    """Laying the drawing out would take too long, and nobody could read the result."""
+
+
+def fits(drawing: Drawing) -> bool:
+    return (
+        len(drawing.elements()) <= MOST_ELEMENTS
+        and all(depth <= DEEPEST_NESTING for depth, _ in notation.nested(drawing))
+        and rows_crossed(drawing) <= MOST_ROWS_CROSSED
+    )
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Graphviz and its font libraries write warnings straight to the process's stderr."""
+    sys.stderr.flush()
+    saved = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        sys.stderr.flush()
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
+def _laid_out(drawing: Drawing, source: str, format_: str, **settings: str) -> bytes:
+    if not fits(drawing):
+        raise TooLarge(
+            f"{len(drawing.nodes):,} parts and {len(drawing.arrows):,} lines, joined as these are, "
+            "are too many for a picture\n  help: draw what leads to and from one part with "
+            "--focus ID (and --depth N), or use --format mermaid or dot"
+        )
+    with _quietly():
+        graph = pygraphviz.AGraph().from_string(source)
+        graph.graph_attr.update(settings)
+        picture: bytes = graph.draw(format=format_, prog="dot")
+        graph.close()
+    return picture
+
+
+def raster(drawing: Drawing, format_: str) -> bytes:
+    """A PNG or a PDF. These have no emoji, which few machines have a font for."""
+    sharp = {"dpi": "144", "size": "60,100"} if format_ == "png" else {}
+    picture = _laid_out(drawing, dot.render(drawing, emoji=False), format_, **sharp)
+    # Blanks of the same length keep a PDF's offsets right, and its bytes the same every day.
+    return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda found: b" " * len(found[0]), picture)
+
+
+def svg(drawing: Drawing, *, prefix: str = "", titled: bool = True) -> str:
+    source = dot.render(drawing, prefix=prefix, titled=titled)
+    text = _laid_out(drawing, source, "svg").decode()
+    elements = {prefix + element.key: element for element in drawing.elements()}
+
+    def finish(found: re.Match[str]) -> str:
+        opening, element, shape = found[1], elements.get(found[2]), found[3] or ""
+        if isinstance(element, Node) and element.kind is Kind.TRIGGER:
+            shape = _pill(shape)
+        tip = (
+            notation.tooltip(element) if element else " ".join(notation.wrapped(drawing.title, 999))
+        )
+        return f"{opening}<title>{html.escape(tip)}</title>{shape}"
+
+    return _ELEMENT.sub(finish, text[text.index("<svg") :])
+
+
+def _pill(path: str) -> str:
+    """Graphviz can only round a box's corners a little."""
+    looks, _, outline = path.partition(' d="')
+    numbers = [float(number) for number in re.findall(r"-?[\d.]+", outline)]
+    xs, ys = numbers[::2], numbers[1::2]
+    width, height = max(xs) - min(xs), max(ys) - min(ys)
+    box = f'x="{min(xs):g}" y="{min(ys):g}" width="{width:g}" height="{height:g}"'
+    return f'{looks.replace("<path", "<rect")} {box} rx="{min(height / 2, 28):g}"/>'

@@ -1,0 +1,36 @@
+"""Workflows for commands that draw or summarise: well-formed, with a ww.yaml's converted."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from awml.engine.run import Options, Run, judge
+from awml.finding import InvalidFile
+from awml.loading.documents import load_document
+from awml.model import Document
+
+if TYPE_CHECKING:
+    from awml.ww.checking import Checked, Converted
+
+
+def ww_documents(projects: Sequence["Checked"]) -> list[tuple["Converted", Document]]:
+    """Each ww workflow as AWML, in a file that is only imagined, inside its `ww.yaml`."""
+    found = []
+    for checked in projects:
+        for workflow in checked.workflows():
+            data = workflow.text.encode()
+            file = os.path.join(checked.files[0], workflow.file)
+            found.append((workflow, load_document(file, {file: data}.__getitem__)))
+    return found
+
+
+def well_formed(run: Run) -> Run:
+    """Raises InvalidFile for any failure that isn't a red line."""
+    if run.report.malformed:
+        raise InvalidFile(run.report.malformed)
+    if not run.ww:
+        return run
+    converted = ww_documents(run.ww)
+    whole = judge([*run.project.documents, *(document for _, document in converted)], Options())
+    names = {workflow.name: document.source for workflow, document in converted}
+    return Run(whole.report, whole.project, run.ww, names)
