@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from awml.api import check, load
-    from awml.errors import AwmlError, UsageError
+    from awml.api import check, convert, draw, load
+    from awml.converting.conversion import Conversion
+    from awml.errors import AwmlError, TooLarge, UsageError
     from awml.finding import Finding, InvalidFile, Report, Result, Severity
     from awml.model import Kind, Line, LineKind, Op, Part, Platform, Scope, Tier, Workflow
     from awml.source import Span
 
 __all__ = [
     "AwmlError",
+    "Conversion",
     "Finding",
     "InvalidFile",
     "Kind",
@@ -28,10 +30,13 @@ __all__ = [
     "Severity",
     "Span",
     "Tier",
+    "TooLarge",
     "UsageError",
     "Workflow",
     "__version__",
     "check",
+    "convert",
+    "draw",
     "load",
 ]
 
@@ -39,7 +44,8 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         # Nothing is imported until it is used, so that `awml --help` starts at once.
-        for home in ("errors", "source", "finding", "model", "api") if name in __all__ else ():
+        homes = "errors", "source", "finding", "model", "api", "converting.conversion"
+        for home in homes if name in __all__ else ():
             if hasattr(module := import_module(f"awml.{home}"), name):
                 return getattr(module, name)
         raise AttributeError(f"module 'awml' has no attribute {name!r}")

@@ -1,14 +1,18 @@
 """The functions that `awml` exports."""
 
 import os
+from typing import TYPE_CHECKING
 
-from awml.engine.request import Request, carry_out
-from awml.engine.run import Options, examine
+from awml.engine.request import Request, carry_out, options_for
+from awml.engine.run import Options, collector_paused, examine
 from awml.errors import UsageError
 from awml.finding import InvalidFile, Report
-from awml.loading.files import Paths, as_list, is_ww
+from awml.loading.files import Paths, Tree, as_list, is_ww
 from awml.model import Platform, Workflow
 from awml.source import Reader, read_file
+
+if TYPE_CHECKING:
+    from awml.converting.conversion import Conversion
 
 
 def check(
@@ -26,11 +30,67 @@ def check(
 
     A bad file gives findings. A bad request, such as an empty folder, raises UsageError.
     """
-    given = [] if paths is None else as_list(paths)
-    if paths is not None and not given:
-        raise UsageError("no file was given")
+    given = [] if paths is None else _given(paths)
     request = Request(given, strict, pedantic, recursive, follow_refs, config, base, read)
     return carry_out(request).report
+
+
+@collector_paused()
+def draw(
+    paths: Paths,
+    *,
+    format: str = "mermaid",
+    implementation: str | None = None,
+    workflow: str | None = None,
+    focus: str | None = None,
+    depth: int | None = None,
+    detail: bool = False,
+) -> str | bytes:
+    """A diagram, as `awml draw` makes it: text, or bytes for PNG and PDF. `json` is `awml graph`'s.
+
+    Raises InvalidFile on any failure that isn't a red line, and TooLarge for too large a picture.
+    """
+    from awml.drawing.choosing import Wanted, drawing_for, rendered
+    from awml.drawing.graph import as_data
+    from awml.engine.views import with_workflows
+    from awml.report.json import dumps
+
+    run = with_workflows(carry_out(Request(_given(paths))))
+    drawing = drawing_for(run, Wanted(implementation, workflow, focus, depth, detail))
+    return dumps(as_data(drawing)) if format == "json" else rendered(drawing, format)
+
+
+@collector_paused()
+def convert(
+    path: str | os.PathLike[str],
+    platform_view: str | os.PathLike[str] | None = None,
+    *,
+    to: str = "0.8",
+    implementation: str = "default",
+    write: bool = False,
+    read: Reader = read_file,
+) -> "Conversion":
+    """Upgrade a file, or join an old pair of views. With `write`, the result replaces the file.
+
+    Raises InvalidFile, and changes nothing, if the file can't be read or safely edited.
+    """
+    from awml.converting.conversion import reviewed, target
+    from awml.converting.upgrade import upgrade
+    from awml.writing import write_file
+
+    file, other = os.fspath(path), platform_view and os.fspath(platform_view)
+    result = upgrade(file, read, target(to, implementation), other or None, implementation)
+    (conversion,) = reviewed([result], options_for(Request([file], read=read), Tree()))
+    if write and conversion.changed:
+        write_file(conversion.file, conversion.text.encode())
+    return conversion
+
+
+def _given(paths: Paths) -> list[str]:
+    given = as_list(paths)
+    if not given:
+        raise UsageError("no file was given")
+    return given
 
 
 def load(path: str | os.PathLike[str], *, read: Reader = read_file) -> Workflow | Platform:

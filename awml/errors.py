@@ -11,3 +11,7 @@ class UsageError(AwmlError):
 
 class NothingFound(UsageError):
     """A folder holds no file to read."""
+
+
+class TooLarge(AwmlError):
+    """Laying a picture out would take too long, and nobody could read the result."""

@@ -69,6 +69,11 @@ class Hop(NamedTuple):
     def span(self) -> Span:
         return self.subject.span()
 
+    @property
+    def told(self) -> str:
+        """The message, for a list with no row of its own for what is left out."""
+        return f"({self.left_out:,} hops later) " * bool(self.left_out) + self.message
+
 
 @dataclass(frozen=True, slots=True)
 class Hit:
@@ -143,7 +148,7 @@ class Acceptance(NamedTuple):
     until: date | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Finding:
     check: str
     severity: Severity
@@ -153,9 +158,9 @@ class Finding:
     red_line: bool = False
     related: tuple[Note, ...] = ()
     trace: tuple[Hop, ...] = ()
-    subjects: tuple[Located, ...] = field(default=(), repr=False, compare=False)
+    subjects: tuple[Located, ...] = field(default=(), repr=False)
     """The parts, lines, scopes or blocks that it is about, the main one first."""
-    sources: Collection[Located] = field(default=(), repr=False, compare=False)
+    sources: Collection[Located] = field(default=(), repr=False)
     """The untrusted parts whose text it reports."""
     about: tuple[str, ...] = field(default=(), repr=False)
     """The names of what it is about, which stay the same when rows move."""

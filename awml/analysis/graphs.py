@@ -63,8 +63,11 @@ class Spread(Generic[N, L]):
     One pass serves all labels, since a node's labels are the bits of one integer.
     """
 
-    def __init__(self, edges: Iterable[tuple[N, N]], seeds: Iterable[tuple[N, L]]) -> None:
-        self.bit_of: dict[L, int] = {}
+    def __init__(
+        self, edges: Iterable[tuple[N, N]], seeds: Iterable[tuple[N, L]], order: Iterable[L] = ()
+    ) -> None:
+        """Spreads given the same `order`, with every label in it, can be compared."""
+        self.bit_of = {label: bit for bit, label in enumerate(order)}
         self._masks: dict[N, int] = {}
         for node, label in seeds:
             bit = self.bit_of.setdefault(label, len(self.bit_of))
@@ -114,6 +117,9 @@ class Labels(Collection[L]):
     def __contains__(self, label: Any) -> bool:
         bit = self._spread.bit_of.get(label)
         return bit is not None and bool(self._mask >> bit & 1)
+
+    def __and__(self, other: "Labels[L]") -> "Labels[L]":
+        return Labels(self._spread, self._mask & other._mask)
 
     def __sub__(self, other: "Labels[L]") -> "Labels[L]":
         return Labels(self._spread, self._mask & ~other._mask)

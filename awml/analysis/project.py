@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from awml.analysis.flow import Flow
+from awml.analysis.flow import Edge, Flow
 from awml.analysis.repair import Repair
 from awml.analysis.scopes import Scopes
 from awml.analysis.sharing import RefFiles, Sharing
 from awml.analysis.taint import Taint
-from awml.model import Document, Platform, Workflow
+from awml.model import Document, Kind, Part, Platform, Workflow
 from awml.source import Located, Source
 
 
@@ -30,6 +30,20 @@ class Project:
         if item.source not in self._scopes:
             self._scopes[item.source] = Scopes(self.flow_of(item))
         return self._scopes[item.source]
+
+    def parts_of(self, *kinds: Kind) -> list[Part]:
+        return [part for flow in self.flows for part in flow.parts_of(*kinds)]
+
+    @cached_property
+    def publishing(self) -> list[Edge]:
+        """Every line that publishes."""
+        return [edge for flow in self.flows for edge in self.scopes_of(flow.workflow).publishing]
+
+    @cached_property
+    def moves(self) -> list[tuple[Part, Part]]:
+        """Every leading line and every way from one file into another."""
+        lines = [(tail, head) for flow in self.flows for tail, head, _ in flow.leading]
+        return lines + self.sharing.crossings()
 
     @cached_property
     def sharing(self) -> Sharing:

@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 
 from awml.analysis.flow import Flow
-from awml.analysis.graphs import groups, search
-from awml.model import Kind, LineKind, Part
+from awml.analysis.graphs import Spread, groups, search
+from awml.analysis.project import Project
+from awml.model import GATES, STEPS, Kind, LineKind, Part
+
+_WORKERS = STEPS | GATES | {Kind.TRIGGER}
 
 
 def start_lines(flow: Flow) -> list[tuple[Part, Part]]:
@@ -31,3 +34,20 @@ def linked(flow: Flow, seeds: Iterable[Part]) -> set[Part]:
     comment = Kind.COMMENT
     pairs = [(a, b) for a, b, _ in flow.edges if a.kind is not comment and b.kind is not comment]
     return set(search([*pairs, *((b, a) for a, b in pairs)], seeds))
+
+
+def setting_off(project: Project) -> Spread[Part, Part]:
+    """The triggers that can set each part off, through the workflows that they start too."""
+    pairs = list(project.sharing.starts.items())
+    for flow in project.flows:
+        starts = start_lines(flow)
+        has_start = {head for _, head in starts}
+        pairs += starts
+        # An action needs no start line. Nor, in files older than the idea, does a step.
+        pairs += [
+            (tail, head)
+            for tail, head, _ in flow.leading
+            if head.kind is Kind.OUTSIDE
+            or (head not in has_start and head.kind in _WORKERS and tail.kind in _WORKERS)
+        ]
+    return Spread(pairs, ((trigger, trigger) for trigger in project.parts_of(Kind.TRIGGER)))

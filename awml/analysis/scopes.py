@@ -90,6 +90,10 @@ class Scopes:
             return False
         return entered is None or self._extents[entered].start not in self._extents[left]
 
+    @cached_property
+    def publishing(self) -> list[Edge]:
+        return [e for e in self._flow.leading if e.tail.scope != e.head.scope and self.publishes(e)]
+
     def widens(self, edge: Edge) -> tuple[str, ...]:
         """In words, what a publishing line opens up: people, terms, or else the scope entered."""
         left, entered = self.of(edge.tail), self.of(edge.head)
@@ -108,4 +112,4 @@ class Scopes:
             changes.append("adds " + listing(added, most=_MOST_NAMED, total=len(added)))
         if left.processing and entered.processing:
             changes += [f"allows {more}" for more in entered.processing.beyond(left.processing)]
-        return tuple(changes) or (f"enters {entered.label.partition(':')[0].strip()}",)
+        return tuple(changes) or (f"enters {entered.short_name}",)

@@ -82,6 +82,16 @@ class Taint:
         return self.entries(Kind.OUTSIDE)
 
     @cached_property
+    def acceptances(self) -> dict[Part, list[Part]]:
+        """Each outside action that text gets to straight from approvals, with those approvals."""
+        found: dict[Part, dict[Part, None]] = {}
+        for part in self.reached:
+            for edge in self.flow_of(part).out_of(part) if part.kind is Kind.APPROVAL else ():
+                if edge.head.kind is Kind.OUTSIDE:
+                    found.setdefault(edge.head, {})[part] = None
+        return {action: list(approvals) for action, approvals in found.items()}
+
+    @cached_property
     def _origins(self) -> Spread[Part, Part]:
         return Spread(self.passages, ((source, source) for source in self.sources))
 

@@ -1,13 +1,10 @@
 """`awml check`."""
 
 import argparse
-import sys
 
 from awml.cli.inputs import add_paths, checked
-from awml.cli.output import add_output, emit, is_coloured, show
+from awml.cli.output import TERMINAL_FORMATS, add_format, deliver, ink_for, tell
 from awml.report import FORMATS, renderer
-
-_FOR_PEOPLE = ("text", "concise")
 
 
 def _report(text: str) -> tuple[str, str]:
@@ -24,17 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     flag("--strict", action="store_true", help="make warnings fail")
     flag("--pedantic", action="store_true", help="also warn of ways round the standard checks")
     flag("--base", metavar="GIT_REF", help="set aside red lines and warnings that revision had")
-    flag = parser.add_argument
-    flag(
-        "--format",
-        choices=FORMATS,
-        default="text",
-        metavar="FORMAT",
-        help=f"{', '.join(FORMATS)} (default: text)",
-    )
-    flag("--json", dest="format", action="store_const", const="json", help="same as --format json")
-    add_output(parser, "the report")
-    flag(
+    add_format(parser, FORMATS, "the report")
+    parser.add_argument(
         "--report",
         type=_report,
         action="append",
@@ -46,15 +34,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from awml.report.common import closing_line
-    from awml.report.terminal import Ink
 
     outcome = checked(args, strict=args.strict, pedantic=args.pedantic, base=args.base)
     for format_, file in [(args.format, args.output), *args.report]:
-        render = renderer(format_)
-        if format_ in _FOR_PEOPLE and file is None:
-            show(render(outcome, Ink(is_coloured(sys.stdout))))
-        else:
-            emit(render(outcome), file)
+        ink = [ink_for(file)] if format_ in TERMINAL_FORMATS else []
+        deliver(renderer(format_)(outcome, *ink), format_, file)
     if args.output not in (None, "-"):
-        show(closing_line(outcome.report) + "\n", sys.stderr)
+        tell(closing_line(outcome.report))
     return 0 if outcome.report.ok else 1

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from awml.cli.inputs import add_paths, well_formed
+from awml.cli.inputs import add_paths, workflows
 from awml.cli.output import add_output, emit
 from awml.drawing import FORMATS, TEXT_FORMATS
 from awml.errors import UsageError
@@ -30,7 +30,7 @@ def drawing(args: argparse.Namespace) -> "Drawing":
     from awml.drawing.choosing import Wanted, drawing_for
 
     wanted = Wanted(args.implementation, args.workflow, args.focus, args.depth, args.detail)
-    return drawing_for(well_formed(args), wanted)
+    return drawing_for(workflows(args), wanted)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from awml.cli.output import refuse_overwriting
 
 if TYPE_CHECKING:
+    from awml.engine.request import Request
     from awml.engine.run import Run
 
 _QUIET_SECONDS = 0.5
@@ -19,7 +20,7 @@ _SECONDS_BETWEEN_UPDATES = 0.1
 def add_paths(
     parser: argparse.ArgumentParser, about: str = "files, folders, or - for stdin"
 ) -> None:
-    parser.usage = "%(prog)s [options] [PATH ...]"
+    parser.usage = parser.usage or "%(prog)s [options] [PATH ...]"
     parser.add_argument("paths", nargs="*", metavar="PATH", help=f"{about}; with none, the project")
     flag = parser.add_argument_group("which files").add_argument
     flag("-r", "--recursive", action="store_true", help="find AWML files at any depth of a folder")
@@ -28,30 +29,34 @@ def add_paths(
     flag("--no-config", dest="config", action="store_false", help="ignore .awml.yaml")
 
 
+def request_for(args: argparse.Namespace, **options: Any) -> "Request":
+    """The request for the files that `add_paths` took."""
+    from awml.engine.request import Request
+
+    return Request(
+        [args.stdin_name if path == "-" else path for path in args.paths],
+        recursive=args.recursive,
+        follow_refs=args.follow_refs,
+        config=args.config,
+        read=stdin_reader(args.stdin_name) if "-" in args.paths else None,
+        **options,
+    )
+
+
 def checked(args: argparse.Namespace, **options: Any) -> "Run":
-    """Check the files that `add_paths` took."""
-    from awml.engine.request import Request, carry_out
+    from awml.engine.request import carry_out
 
     with Progress() as progress:
-        request = Request(
-            [args.stdin_name if path == "-" else path for path in args.paths],
-            recursive=args.recursive,
-            follow_refs=args.follow_refs,
-            config=args.config,
-            read=stdin_reader(args.stdin_name) if "-" in args.paths else None,
-            progress=progress,
-            **options,
-        )
-        run = carry_out(request)
+        run = carry_out(request_for(args, progress=progress, **options))
     outputs = [args.output, *(file for _, file in getattr(args, "report", ()))]
     refuse_overwriting(outputs, [each.file for each in run.report.files])
     return run
 
 
-def well_formed(args: argparse.Namespace) -> "Run":
-    from awml.engine import views
+def workflows(args: argparse.Namespace) -> "Run":
+    from awml.engine.views import with_workflows
 
-    return views.well_formed(checked(args))
+    return with_workflows(checked(args))
 
 
 def stdin_reader(name: str) -> Callable[[str], bytes]:

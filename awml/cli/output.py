@@ -3,10 +3,14 @@
 import argparse
 import os
 import sys
+from collections.abc import Sequence
 from typing import Any, NoReturn, TextIO
 
 from awml.errors import UsageError
+from awml.report.terminal import Ink, for_log
 from awml.wording import printable
+
+TERMINAL_FORMATS = "text", "concise"
 
 
 class Parser(argparse.ArgumentParser):
@@ -23,14 +27,38 @@ def add_output(parser: argparse.ArgumentParser, what: str) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help=f"write {what} here, not to stdout")
 
 
+def add_format(parser: argparse.ArgumentParser, formats: Sequence[str], what: str) -> None:
+    flag = parser.add_argument
+    about = f"{', '.join(formats)} (default: text)"
+    flag("--format", choices=formats, default="text", metavar="FORMAT", help=about)
+    flag("--json", dest="format", action="store_const", const="json", help="same as --format json")
+    add_output(parser, what)
+
+
 def is_coloured(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def ink_for(file: str | None) -> Ink:
+    return Ink(file is None and is_coloured(sys.stdout))
+
+
+def deliver(text: str, format_: str, file: str | None) -> None:
+    if format_ in TERMINAL_FORMATS and file is None:
+        show(text)
+    else:
+        emit(text, file)
 
 
 def show(text: str, stream: TextIO | None = None) -> None:
     """Print text for a person, in the stream's own encoding."""
     stream = stream or sys.stdout
     _send(text.encode(stream.encoding, "backslashreplace"), stream)
+
+
+def tell(sentence: str, stream: TextIO | None = None) -> None:
+    """Print one row about what was done, by default on stderr."""
+    show(for_log([printable(sentence)]), stream or sys.stderr)
 
 
 def emit(data: str | bytes, file: str | None = None) -> None:
@@ -74,12 +102,11 @@ def refuse_overwriting(outputs: list[str | None], inputs: list[str]) -> None:
 
 def complain(problem: object) -> None:
     """Say on stderr why a command stopped."""
-    from awml.report.terminal import Ink, for_log
-
     if findings := getattr(problem, "findings", None):
         from awml.report.text import describe
 
         rows = list(describe(findings, Ink(is_coloured(sys.stderr))))
+        rows += map(printable, getattr(problem, "__notes__", ()))
     else:
         rows = list(map(printable, f"awml: {problem}".split("\n")))
     show(for_log(rows), sys.stderr)

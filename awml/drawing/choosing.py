@@ -27,8 +27,6 @@ def drawing_for(run: Run, wanted: Wanted) -> Drawing:
     if wanted.workflow is not None:
         source = chosen("workflow", wanted.workflow, run.ww_names)
         flows = [run.project.flow_by_source[source]]
-    if not flows:
-        raise UsageError("there is nothing to draw: no file given is a workflow")
     if wanted.depth is not None and (wanted.focus is None or wanted.depth < 0):
         raise UsageError("a depth is a number of lines, 0 or more, from the part given to --focus")
     if len(flows) > 1 or (run.ww_names and wanted.workflow is None):

@@ -7,7 +7,7 @@ from awml.analysis.taint import Carriage
 from awml.model import Kind, LineKind, Op, Tier
 from awml.source import Located
 
-Tone = Literal["failure", "warning", "accepted", "added", "removed", "changed"]
+Tone = Literal["failure", "warning", "accepted", "risk", "added", "removed", "changed"]
 
 
 class Mark(NamedTuple):

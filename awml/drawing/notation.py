@@ -28,6 +28,15 @@ COLOURS: dict[Kind | None, tuple[str, str]] = {
     Kind.COMMENT: ("#ffffff", GREY),
     None: ("#ffffff", RED),
 }
+SHAPES = {
+    Kind.TRIGGER: "Pill",
+    **dict.fromkeys((Kind.AI, Kind.CODE, Kind.PERSON, Kind.REVIEW, Kind.APPROVAL), "Rounded box"),
+    Kind.CONTEXT: "Cylinder",
+    Kind.CONNECTOR: "Hexagon",
+    Kind.SURFACE: "Window",
+    Kind.OUTSIDE: "Flag",
+    Kind.COMMENT: "Dashed note",
+}
 TINTS = (
     ("#eef4fb", "#7f9fc4"),
     ("#f1f8ee", "#86ad78"),
@@ -40,6 +49,7 @@ TONES: dict[Tone, str] = {
     "failure": RED,
     "warning": "#8a5a00",
     "accepted": MUTED,
+    "risk": RED,
     "added": "#0b62c4",
     "changed": "#7b3fb3",
     "removed": MUTED,

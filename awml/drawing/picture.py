@@ -12,25 +12,23 @@ import pygraphviz
 from awml.drawing import dot, notation
 from awml.drawing.model import Drawing, Node
 from awml.drawing.order import rows_crossed
-from awml.errors import AwmlError
+from awml.errors import TooLarge
 from awml.model import Kind
 
-MOST_ELEMENTS = 2_000
+MOST_ELEMENTS = 5_000
 MOST_ROWS_CROSSED = 2_500
+MOST_GROUPS_TIMES_ROWS = 60_000
 DEEPEST_NESTING = 32
 
 _ELEMENT = re.compile(r'(<g id="([\w-]+)"[^>]*>\n)<title>[^<]*</title>(\n<path [^>]*/>)?')
-
-
-class TooLarge(AwmlError):
-    """Laying the drawing out would take too long, and nobody could read the result."""
 
 
 def fits(drawing: Drawing) -> bool:
     return (
         len(drawing.elements()) <= MOST_ELEMENTS
         and all(depth <= DEEPEST_NESTING for depth, _ in notation.nested(drawing))
-        and rows_crossed(drawing) <= MOST_ROWS_CROSSED
+        and (rows := rows_crossed(drawing)) <= MOST_ROWS_CROSSED
+        and len(drawing.groups) * max(rows, len(drawing.nodes)) <= MOST_GROUPS_TIMES_ROWS
     )
 
 

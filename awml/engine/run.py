@@ -33,6 +33,7 @@ class Options:
     standing: Standing | None = None
     """Findings that were there before, and so don't count."""
     progress: Callable[[int, int], None] | None = None
+    load: Callable[[str, Reader], Document] = load_document
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def _load(files: Sequence[str], options: Options) -> list[Document]:
     queue, documents = list(files), []
     given = set(map(identity, files)) if options.follow_refs else set()
     for file in queue:
-        documents.append(load_document(file, options.read))
+        documents.append(options.load(file, options.read))
         for part in referring_parts(documents[-1:] if options.follow_refs else ()):
             path = path_named(part)
             if path and identity(path) not in given:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from awml.finding import Acceptance
-from awml.source import Located
+from awml.source import Located, Source
 
 SETTINGS_FILE = ".awml.yaml"
 
@@ -34,3 +34,8 @@ class Settings:
     accepted: tuple[Accepted, ...] = ()
     ww_fetches: tuple[str, ...] = ()
     ww_acts: tuple[str, ...] = ()
+    source: Source | None = None
+
+    def relative(self, file: str) -> str:
+        """A path as the settings file would write it."""
+        return os.path.relpath(file, self.folder)

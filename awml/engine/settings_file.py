@@ -143,6 +143,7 @@ def read_settings(file: str, read: Reader) -> Settings:
         ),
         tuple(values.get("ww", {}).get("fetches", ())),
         tuple(values.get("ww", {}).get("acts", ())),
+        source,
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from awml.engine.run import Options, Run, judge
+from awml.errors import UsageError
 from awml.finding import InvalidFile
 from awml.loading.documents import load_document
 from awml.model import Document
@@ -34,3 +35,11 @@ def well_formed(run: Run) -> Run:
     whole = judge([*run.project.documents, *(document for _, document in converted)], Options())
     names = {workflow.name: document.source for workflow, document in converted}
     return Run(whole.report, whole.project, run.ww, names)
+
+
+def with_workflows(run: Run) -> Run:
+    """As `well_formed`, and raises UsageError if that leaves no workflow."""
+    run = well_formed(run)
+    if not run.project.flows:
+        raise UsageError("no file given is a workflow")
+    return run

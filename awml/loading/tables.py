@@ -120,7 +120,10 @@ PART = Record(
 _LINE_KIND = Choice(
     {kind.value: kind for kind in LineKind},
     "kinds.known",
-    old={"publish": f"a data line that leaves its scope now publishes; run {CONVERT}"},
+    old={
+        "publish": 'write "data", which publishes when it leaves its scope; or, if the file is '
+        f"older than it says, put its true version back and run {CONVERT}"
+    },
 )
 LINE = Record(
     Line,

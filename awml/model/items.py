@@ -43,6 +43,11 @@ class Scope(Named):
     parent: str | None = None
     processing: Terms | None = None
 
+    @property
+    def short_name(self) -> str:
+        """The label without its people."""
+        return self.label.partition(":")[0].strip()
+
 
 class Ref(NamedTuple):
     workflow: str

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-FORMATS = ("text", "concise", "json")
+FORMATS = ("text", "concise", "json", "html", "markdown", "sarif", "github", "gitlab", "junit")
 
 
 def renderer(format_: str) -> Callable[..., str]:

@@ -1,12 +1,35 @@
 """Wording that every format shares."""
 
-from awml.finding import Acceptance, Report
+from collections.abc import Callable
+
+from awml.finding import Acceptance, Finding, Hop, Report
 from awml.source import Span
 from awml.wording import count, printable
 
+_HOPS_AT_EACH_END = 15
 
-def place(span: Span) -> str:
-    return f"{printable(span.file)}:{span.line}:{span.column}"
+
+def place(span: Span, path_of: Callable[[str], str] = str) -> str:
+    line, column = span.source.position(span.offsets.start)
+    return f"{printable(path_of(span.file))}:{line}:{column}"
+
+
+def details(found: Finding, path_of: Callable[[str], str]) -> str:
+    """All that a finding says, for a format that shows the source row by itself."""
+    rows = [found.message]
+    rows += [f"{place(span, path_of)}: {message}" for span, message in found.related]
+    rows += [f"{place(hop.span, path_of)}: {hop.told}" for hop in shortened(found.trace)]
+    return "\n".join(map(printable, [*rows, f"help: {found.help}"]))
+
+
+def shortened(hops: tuple[Hop, ...]) -> tuple[Hop, ...]:
+    """As much of a way as a person would read."""
+    if len(hops) <= 2 * _HOPS_AT_EACH_END + 1:
+        return hops
+    middle = hops[_HOPS_AT_EACH_END:-_HOPS_AT_EACH_END]
+    resumed, *closing = hops[-_HOPS_AT_EACH_END:]
+    left_out = len(middle) + sum(hop.left_out for hop in (*middle, resumed))
+    return (*hops[:_HOPS_AT_EACH_END], resumed._replace(left_out=left_out), *closing)
 
 
 def verdict(report: Report) -> str:

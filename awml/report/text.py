@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from awml.finding import Finding, Hop, Report
-from awml.report.common import closing_line, place, why_accepted
+from awml.report.common import closing_line, place, shortened, why_accepted
 from awml.report.excerpt import excerpt
 from awml.report.terminal import Ink, for_log, width
 from awml.source import Span
@@ -12,8 +12,6 @@ from awml.wording import count, printable
 
 if TYPE_CHECKING:
     from awml.engine.run import Run
-
-_HOPS_AT_EACH_END = 15
 
 
 def render(run: "Run", ink: Ink | None = None) -> str:
@@ -34,21 +32,24 @@ def ending(report: Report, ink: Ink) -> Iterator[str]:
 
 def describe(findings: Iterable[Finding], ink: Ink) -> Iterator[str]:
     for found in findings:
-        gutter = " " * max(
-            len(str(span.line)) for span in (found.span, *(n.span for n in found.related))
-        )
         title = ink(found.severity, f"{found.severity}[{found.check}]")
         yield f"{title}: {ink('strong', printable(found.message))}"
-        yield f"{gutter}{ink('frame', '-->')} {place(found.span)}"
-        yield from _row(found.span, gutter, "^", "", found.severity, ink)
-        for span, message in found.related:
-            yield f"{gutter}{ink('frame', '-->')} {place(span)}"
-            yield from _row(span, gutter, "-", f" {printable(message)}", "frame", ink)
-        if found.trace:
-            yield f"{gutter} {ink('frame', '=')} {ink('strong', 'way')}:"
-            yield from (f"{gutter}   {row}" for row in _way(found.trace))
-        yield f"{gutter} {ink('frame', '=')} {ink('strong', 'help')}: {printable(found.help)}"
+        yield from evidence(found, ink)
         yield ""
+
+
+def evidence(found: Finding, ink: Ink) -> Iterator[str]:
+    """All that stands under a finding's message, starting with its place."""
+    gutter = " " * len(str(max([found.line, *(note.span.line for note in found.related)])))
+    yield f"{gutter}{ink('frame', '-->')} {place(found.span)}"
+    yield from _row(found.span, gutter, "^", "", found.severity, ink)
+    for span, message in found.related:
+        yield f"{gutter}{ink('frame', '-->')} {place(span)}"
+        yield from _row(span, gutter, "-", f" {printable(message)}", "frame", ink)
+    if found.trace:
+        yield f"{gutter} {ink('frame', '=')} {ink('strong', 'way')}:"
+        yield from (f"{gutter}   {row}" for row in _way(shortened(found.trace)))
+    yield f"{gutter} {ink('frame', '=')} {ink('strong', 'help')}: {printable(found.help)}"
 
 
 def _row(span: Span, gutter: str, mark: str, label: str, style: str, ink: Ink) -> Iterator[str]:
@@ -59,11 +60,6 @@ def _row(span: Span, gutter: str, mark: str, label: str, style: str, ink: Ink) -
 
 
 def _way(hops: tuple[Hop, ...]) -> Iterator[str]:
-    if len(hops) > 2 * _HOPS_AT_EACH_END + 1:
-        middle = hops[_HOPS_AT_EACH_END:-_HOPS_AT_EACH_END]
-        resumed, *closing = hops[-_HOPS_AT_EACH_END:]
-        left_out = len(middle) + sum(hop.left_out for hop in (*middle, resumed))
-        hops = (*hops[:_HOPS_AT_EACH_END], resumed._replace(left_out=left_out), *closing)
     places = [place(hop.span) for hop in hops]
     widest = max(map(width, places))
     for hop, where in zip(hops, places, strict=True):

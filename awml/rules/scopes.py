@@ -76,13 +76,11 @@ def publish_is_approved(project: Project) -> Iterator[Hit]:
     """A data line that leaves its scope shows something to more people or more companies. It should
     have a person step, review or approval at one end, or a label that names the rule that allows
     it. A guard such as `[yes]` alone names no rule."""
-    for flow in project.flows:
-        scopes = project.scopes_of(flow.workflow)
-        for edge in filter(scopes.publishes, flow.leading):
-            label = (edge.line.label or "").strip()
-            rule_named = label.partition("]")[2].strip() if label.startswith("[") else label
-            if not rule_named and not {edge.tail.kind, edge.head.kind} & _PEOPLE:
-                widens = "; ".join(scopes.widens(edge))
-                message = f"{edge.line} publishes ({widens}) with no person or rule behind it"
-                advice = 'add a review, or a label such as "standing rule: invoices only"'
-                yield Hit(edge.line, message, advice, also=(edge.tail, edge.head))
+    for edge in project.publishing:
+        label = (edge.line.label or "").strip()
+        rule_named = label.partition("]")[2].strip() if label.startswith("[") else label
+        if not rule_named and not {edge.tail.kind, edge.head.kind} & _PEOPLE:
+            widens = "; ".join(project.scopes_of(edge.line).widens(edge))
+            message = f"{edge.line} publishes ({widens}) with no person or rule behind it"
+            advice = 'add a review, or a label such as "standing rule: invoices only"'
+            yield Hit(edge.line, message, advice, also=(edge.tail, edge.head))

@@ -1,6 +1,6 @@
 """Where each value stands in the text. Built only for a file in which a place is asked for."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
 from typing import Any
@@ -33,7 +33,7 @@ class Node:
         self.style = style
         """A scalar's quote, `|` or `>`; `flow` for a bracketed collection; else empty."""
         self.value = value
-        self.children: list[Node] | tuple[()] = ()
+        self.children: Sequence[Node] = ()
         """A list's items, or a mapping's keys and values in turn."""
         self.target: Node | None = None
         """What an alias stands for."""

@@ -1,0 +1,1 @@
+"""A reviewer's questions, answered from the same analyses as the checks."""

@@ -1,0 +1,157 @@
+"""What a change does to the ways through all the files: text, people and red lines."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from awml.analysis.graphs import Labels, Spread, search
+from awml.answers.changes import Change
+from awml.answers.sides import Key, Side
+from awml.engine.settings import Accepted, Settings
+from awml.model import Kind, Part
+from awml.source import Located
+from awml.wording import listing, printable, quote
+
+_PEOPLE = Kind.REVIEW, Kind.PERSON
+_MOST_NAMED = 5
+
+
+def _named(keys: Labels[Key] | list[Key], here: Key) -> str:
+    names = (quote(id_) + f" in {printable(file)}" * (file != here[0]) for file, id_ in keys)
+    return listing(names, most=_MOST_NAMED, total=len(keys))
+
+
+def of_text(old: Side, new: Side) -> Iterator[Change]:
+    def exposure(side: Side) -> list[dict[Key, tuple[Part, list[Key]]]]:
+        """For text that gets through, then for text accepted: each action with its sources."""
+        taint = side.run.project.taint
+        tails = {action: [edge.tail for edge in edges] for action, edges in taint.leaks.items()}
+        return [
+            {
+                side.key(action): (action, [side.key(s) for s in taint.sources_at(*before)])
+                for action, before in entries.items()
+            }
+            for entries in (tails, taint.acceptances)
+        ]
+
+    def gained(
+        now: dict[Key, tuple[Part, list[Key]]], then: dict[Key, tuple[Part, list[Key]]]
+    ) -> Iterator[tuple[Part, str]]:
+        for key, (action, sources) in now.items():
+            known = set(then[key][1]) if key in then else set()
+            if added := [source for source in sources if source not in known]:
+                yield action, f"untrusted text from {_named(added, key)}"
+
+    (leaked, accepted), (leaks, accepts) = exposure(old), exposure(new)
+    for action, text in gained(leaks, leaked):
+        yield Change("text-reaches-action", f"{text} now reaches {action}", action)
+    for action, text in gained(accepts, accepted):
+        approvals = listing(map(str, new.run.project.taint.acceptances[action]), most=_MOST_NAMED)
+        yield Change(
+            "text-accepted", f"{text} is now accepted at {action}, under {approvals}", action
+        )
+    for action, text in gained(leaked, leaks):
+        yield Change(
+            "text-stopped", f"{text} no longer gets through to {action}", action, is_old=True
+        )
+
+
+class _Ways:
+    """One side's moves, by key."""
+
+    def __init__(self, side: Side) -> None:
+        project = side.run.project
+        keys = {part: side.key(part) for flow in project.flows for part in flow.workflow.parts}
+        self.parts = {key: part for part, key in keys.items()}
+        self.moves = [(keys[tail], keys[head]) for tail, head in project.moves]
+        self.people = {keys[part] for part in project.parts_of(*_PEOPLE)}
+        self.actions = [keys[part] for part in project.parts_of(Kind.OUTSIDE)]
+        self.origins = [keys[part] for part in project.parts_of(Kind.TRIGGER)]
+
+    def actions_after(self, actions: list[Key], *, unattended: bool = False) -> Spread[Key, Key]:
+        moves = (move for move in self.moves if not (unattended and move[0] in self.people))
+        return Spread(
+            ((head, tail) for tail, head in moves), zip(actions, actions, strict=True), actions
+        )
+
+
+def of_people(old: Side, new: Side) -> Iterator[Change]:
+    """A person is gone from the way to an action, or a way now goes round every person."""
+    before, after = _Ways(old), _Ways(new)
+    edited = {
+        head for _, head in set(before.moves) ^ set(after.moves)
+    } | before.people - after.people
+    if not edited or not before.people:
+        return
+    # Only what lies downstream of an edit can have lost anybody.
+    downstream = search([*before.moves, *after.moves], edited)
+    kept = set(before.actions)
+    actions = [key for key in after.actions if key in kept and key in downstream]
+    if not actions:
+        return
+    was, now = before.actions_after(actions), after.actions_after(actions)
+    reported: set[Key] = set()
+    for key in sorted(before.people):
+        lost = was.at(key) - now.at(key) if key in after.people else was.at(key)
+        if lost:
+            reported.update(lost)
+            person = before.parts[key]
+            message = f"{person} no longer stands on the way to {_named(lost, key)}"
+            yield Change(
+                "person-removed", message, after.parts.get(key, person), key not in after.parts
+            )
+
+    was_alone, alone = (ways.actions_after(actions, unattended=True) for ways in (before, after))
+    always_attended = was.at(*before.people) - was_alone.at(*before.origins)
+    for origin in after.origins:
+        attended = was.at(origin) - was_alone.at(origin)
+        for candidates in (attended, always_attended):
+            for key in alone.at(origin) & candidates:
+                if key not in reported:
+                    reported.add(key)
+                    action = after.parts[key]
+                    way = f"a way from {_named([origin], key)} to {action}"
+                    yield Change("person-removed", f"{way} now passes no review or person", action)
+
+
+def of_red_lines(old: Side, new: Side) -> Iterator[Change]:
+    """Those that the other kinds of change don't already tell of."""
+
+    def red(side: Side) -> dict[tuple[str, ...], Change]:
+        return {
+            (found.check, side.names[found.span.source], *found.about): Change(
+                "new-red-line", f"{found.message} ({found.check})", found.subjects[0]
+            )
+            for found in (*side.run.report.findings, *side.run.report.accepted)
+            if found.red_line and not found.sources
+        }
+
+    known = red(old)
+    return (change for key, change in red(new).items() if key not in known)
+
+
+def of_settings(old: Settings, new: Settings) -> Iterator[Change]:
+    def by_key(settings: Settings) -> Iterable[tuple[tuple[object, ...], Accepted]]:
+        for entry in settings.accepted:
+            files = [settings.relative(file) for file in (entry.file, *(entry.source or ())[:1])]
+            yield (entry.check, entry.part, *files, *(entry.source or ())[1:]), entry
+
+    lasted = {key: entry.acceptance.until or date.max for key, entry in by_key(old)}
+    for key, entry in by_key(new):
+        if (entry.acceptance.until or date.max) > lasted.get(key, date.min):
+            verb = "is accepted for longer" if key in lasted else "is now accepted"
+            what = (
+                f"{entry.check} about {quote(entry.part)} in {printable(new.relative(entry.file))}"
+            )
+            yield Change(
+                "finding-accepted", f"{what} {verb}: {quote(entry.acceptance.reason)}", entry.entry
+            )
+    if new.source is None:
+        return
+    for index, pattern in enumerate(new.exclude):
+        if pattern not in old.exclude:
+            where = Located(new.source, ("exclude", index))
+            yield Change("checks-relaxed", f"{quote(pattern)} is now excluded from checks", where)
+    for check, level in new.warnings.items():
+        if level == "off" and old.warnings.get(check) != "off":
+            where = Located(new.source, ("warnings", check))
+            yield Change("checks-relaxed", f"{check} is now turned off", where)

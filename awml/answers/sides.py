@@ -1,0 +1,115 @@
+"""The two sides of a comparison, with old format versions converted in memory."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from awml.converting.upgrade import upgrade
+from awml.engine.choosing import choose_files, project_root
+from awml.engine.history import files_at
+from awml.engine.request import Request, options_for
+from awml.engine.revision import Revision
+from awml.engine.run import Run, examine
+from awml.engine.settings import Settings
+from awml.engine.views import well_formed
+from awml.errors import UsageError
+from awml.finding import InvalidFile
+from awml.loading.documents import load_document
+from awml.loading.files import Tree
+from awml.model import VERSIONS, Document, Part, Platform, Workflow
+from awml.source import Reader, Source
+
+Key = tuple[str, str]
+"""A part's name on both sides: its file's name, and its id."""
+
+
+class Side(NamedTuple):
+    run: Run
+    settings: Settings
+    names: dict[Source, str]
+    """What each file is called. A file and its other version have the same name."""
+
+    @property
+    def contents(self) -> dict[str, Workflow | Platform]:
+        documents = self.run.project.documents
+        return {self.names[each.source]: each.content for each in documents if each.content}
+
+    def key(self, part: Part) -> Key:
+        return self.names[part.source], part.id
+
+
+def _loader() -> Callable[[str, Reader], Document]:
+    """Loads a file, converted if need be. One that is the same on both sides is loaded once."""
+    loaded: dict[tuple[str, bytes], Document] = {}
+
+    def load(file: str, read: Reader) -> Document:
+        try:
+            data = read(file)
+        except (OSError, ValueError):
+            return load_document(file, read)
+        if (file, data) not in loaded:
+            document = load_document(file, lambda _: data)
+            if any(check in ("file.version", "kinds.known") for check, _ in document.faults):
+                with suppress(InvalidFile):
+                    document = upgrade(file, lambda _: data, min(VERSIONS.values())).document
+            loaded[file, data] = document
+        return loaded[file, data]
+
+    return load
+
+
+def _side(
+    request: Request,
+    tree: Tree,
+    load: Callable[[str, Reader], Document],
+    root: str,
+) -> Side:
+    options = dataclasses.replace(options_for(request, tree), load=load)
+    if isinstance(tree, Revision):
+        options = dataclasses.replace(options, read=tree.read)
+        files = files_at(tree, request.paths, options.settings, recursive=request.recursive)
+    else:
+        files = choose_files(request.paths, options.settings, tree, recursive=request.recursive)
+    run = well_formed(examine(files, options))
+    names = {each.source: os.path.relpath(each.file, root) for each in run.project.documents}
+    return Side(run, options.settings, names)
+
+
+def of_paths(request: Request) -> tuple[Side, Side]:
+    """Raises UsageError, or InvalidFile if either side isn't well-formed."""
+    if len(request.paths) != 2:
+        raise UsageError("give OLD and NEW, two files or two folders; or give --base GIT_REF")
+    if all(map(os.path.exists, request.paths)) and len(set(map(os.path.isdir, request.paths))) > 1:
+        raise UsageError("OLD and NEW must both be files, or both be folders")
+    load = _loader()
+    old, new = (
+        _side(dataclasses.replace(request, paths=[path]), Tree(), load, path)
+        for path in request.paths
+    )
+    return _paired(old, new)
+
+
+def of_revision(request: Request, revision: str) -> tuple[Side, Side]:
+    paths: Sequence[str] = request.paths
+    load = _loader()
+    with Revision(revision, paths[0] if paths else project_root()) as tree:
+        new = _side(request, Tree(), load, os.curdir)
+        try:
+            return _paired(_side(request, tree, load, os.curdir), new)
+        except InvalidFile as error:
+            error.add_note(f"These are in the files as they were at {revision}.")
+            raise
+
+
+def _paired(old: Side, new: Side) -> tuple[Side, Side]:
+    """A workflow that has moved to another file is known by its title."""
+    before, after = old.contents, new.contents
+    added = {
+        w.title: name for name, w in after.items() if name not in before and isinstance(w, Workflow)
+    }
+    for name, content in before.items():
+        if name not in after and isinstance(content, Workflow) and content.title in added:
+            old.names[content.source] = added.pop(content.title)
+    return old, new

@@ -1,0 +1,21 @@
+"""`awml summary`."""
+
+import argparse
+
+from awml.cli.inputs import add_paths, workflows
+from awml.cli.output import add_format, deliver
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
+    add_format(parser, ("text", "json"), "the summary")
+
+
+def run(args: argparse.Namespace) -> int:
+    from awml.answers.summary import summarise
+    from awml.report.json import dumps
+    from awml.report.summary import as_text
+
+    summary = summarise(workflows(args))
+    deliver(dumps(summary) if args.format == "json" else as_text(summary), args.format, args.output)
+    return 0

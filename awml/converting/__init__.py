@@ -1,0 +1,1 @@
+"""Upgrade old files. Steps say what the values should become, and the patcher edits the text."""

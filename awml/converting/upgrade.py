@@ -1,0 +1,205 @@
+"""Convert one file, or one pair, and prove that the new text says what was meant."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from awml.converting.draft import BY_HAND, Draft, Fields, edited, refusal
+from awml.converting.forks import MOST_LINES, TooManyLines
+from awml.converting.joining import join
+from awml.converting.patching import Edit, Patch, applied
+from awml.converting.steps import drop_view, respell, restructure
+from awml.converting.style import Style
+from awml.finding import Check, Finding, Hit, InvalidFile, Severity
+from awml.loading.documents import decode_document, top_mapping
+from awml.model import OLD_VERSIONS, VERSIONS, Document, Version, Workflow
+from awml.source import (
+    MAX_BYTES,
+    Bare,
+    Located,
+    Node,
+    Reader,
+    Shape,
+    Source,
+    Unreadable,
+    describe,
+    open_source,
+    parse,
+)
+
+_KNOWN = OLD_VERSIONS | VERSIONS
+_UNREADABLE = Check("file.yaml", "", "")
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    old: Source
+    old_version: Version
+    version: Version
+    document: Document
+    """The result, loaded."""
+    to_do: tuple[Finding, ...]
+
+    @property
+    def text(self) -> str:
+        return self.old.bom + self.document.source.text
+
+    @property
+    def changed(self) -> bool:
+        return self.document.source.text != self.old.text
+
+
+class _Input(NamedTuple):
+    source: Source
+    top: Fields
+    version: Version
+
+    def draft(self) -> Draft:
+        draft = Draft(self.top)
+        respell(draft, self.version)
+        return draft
+
+    def view(self) -> object:
+        has_views = self.version <= (0, 3) and "platform" not in self.top
+        return self.draft().top.get("view", "security") if has_views else None
+
+    def at(self, key: str) -> Located:
+        return Located(self.source, (key,))
+
+
+def _open(file: str, read: Reader) -> _Input:
+    try:
+        source = open_source(file, read)
+        top = top_mapping(source, parse(source))
+    except Unreadable as error:
+        hits = map(Hit.of, error.problems)
+        raise InvalidFile([hit.finding(_UNREADABLE, Severity.FAILURE) for hit in hits]) from error
+    declared = top.get("awml")
+    written = declared.text if isinstance(declared, Bare) else declared
+    if not isinstance(written, str) or written not in _KNOWN:
+        problem = f"its version is {describe(declared)}" if "awml" in top else 'it has no "awml"'
+        advice = f"say which version it was written for, from 0.1 to {max(_KNOWN.values())}"
+        raise refusal(
+            Located(source, ("awml",)), f"the file can't be converted: {problem}", help=advice
+        )
+    return _Input(source, top, _KNOWN[written])
+
+
+def upgrade(
+    file: str, read: Reader, to: Version, other: str | None = None, implementation: str = "default"
+) -> Upgrade:
+    """With `other`, the two are a pair of views, in either order. Raises InvalidFile."""
+    design, platform = _open(file, read), _open(other, read) if other else None
+    if platform and design.view() == "platform":
+        design, platform = platform, design
+    _require_views(design, platform)
+
+    draft, source = _drafted(design, platform, to, implementation), design.source
+    top = design.top
+    if draft.top is not top:
+        patch = Patch(source, top, draft.top)
+        result = _proved(design.source, patch.text(), draft.top)
+        if result is None and (unshared := _unshared(source, top, patch.edits)):
+            draft = _drafted(
+                design._replace(source=unshared[0], top=unshared[1]), platform, to, implementation
+            )
+            result = _proved(design.source, Patch(*unshared, draft.top).text(), draft.top)
+        if result is None:
+            problem = "the file can't be edited safely: the new text wouldn't say what it should"
+            raise refusal(
+                design.at("awml"), problem, help="write it in plainer YAML, and try again"
+            )
+        source, top = result
+    document = decode_document(source, top)
+    to_do = tuple(_to_do(draft, document))
+    return Upgrade(design.source, design.version, max(design.version, to), document, to_do)
+
+
+def _require_views(design: _Input, platform: _Input | None) -> None:
+    if platform and (design.view(), platform.view()) != ("security", "platform"):
+        wrong = platform if design.view() == "security" else design
+        advice = "to convert several files, each by itself, use --write"
+        problem = "two files must be a security view and its platform view, of version 0.3 or older"
+        raise refusal(wrong.at("view"), problem, help=advice)
+    if design.view() == "platform":
+        advice = "give the pair: awml convert SECURITY_VIEW PLATFORM_VIEW -o NEW_FILE"
+        raise refusal(design.at("view"), "a platform view can't be converted alone", help=advice)
+    if design.view() not in (None, "security"):
+        problem = f"the view is {describe(design.view())}, which is unknown"
+        raise refusal(design.at("view"), problem, help="write security or platform")
+
+
+def _drafted(design: _Input, platform: _Input | None, to: Version, implementation: str) -> Draft:
+    draft = Draft(design.top) if "platform" in design.top else design.draft()
+    if design.view():
+        drop_view(draft)
+    if platform:
+        join(draft, design.source, platform.draft().top, platform.source, implementation)
+    try:
+        if "platform" not in design.top:
+            restructure(draft, design.version)
+    except TooManyLines as error:
+        problem = f"removing the forks would make more than the limit of {MOST_LINES:,} lines"
+        raise refusal(
+            design.at("lines"), problem, help="turn the busiest fork into a step"
+        ) from error
+    version = str(max(design.version, to))
+    if draft.top["awml"] != version:
+        draft.top = edited(draft.top, {"awml": version})
+    return draft
+
+
+def _proved(old: Source, text: str, meant: Fields) -> tuple[Source, Fields] | None:
+    """The new text, read back, if it holds just what was meant."""
+    source = Source(old.file, text)
+    with suppress(Unreadable):
+        top = parse(source)
+        if isinstance(top, dict) and top == meant and len(text.encode()) < MAX_BYTES:
+            return source, top
+    return None
+
+
+def _unshared(source: Source, top: Fields, edits: Sequence[Edit]) -> tuple[Source, Fields] | None:
+    """The text with each alias of an edited value written out, so that the two can differ."""
+    ordered = sorted(edits)
+    starts = [edit.start for edit in ordered]
+    furthest = list(accumulate((edit.end for edit in ordered), max))
+    style = Style(source.text, source.outline)
+
+    def is_edited(node: Node) -> bool:
+        count = bisect_left(starts, node.end + 1)
+        return (count > 0 and furthest[count - 1] > node.start) or any(
+            is_edited(alias.target) for alias in _aliases(node) if alias.target
+        )
+
+    replacements = [
+        Edit(alias.start, alias.end, style.flow(_value(alias)))
+        for alias in _aliases(source.outline)
+        if alias.target and is_edited(alias.target)
+    ]
+    return _proved(source, applied(source.text, replacements), top) if replacements else None
+
+
+def _aliases(node: Node) -> Iterator[Node]:
+    if node.target:
+        yield node
+    for child in node.children:
+        yield from _aliases(child)
+
+
+def _value(node: Node) -> Any:
+    node = node.target or node
+    if node.shape is Shape.MAPPING:
+        return {key: _value(value) for key, (_, value) in node.entries().items()}
+    return list(map(_value, node.children)) if node.shape is Shape.LIST else node.value
+
+
+def _to_do(draft: Draft, document: Document) -> Iterator[Finding]:
+    parts = document.content.parts if isinstance(document.content, Workflow) else ()
+    by_id: dict[str | None, Located] = {part.id: part for part in parts} if draft.to_do else {}
+    for part, message, advice in dict.fromkeys(draft.to_do):
+        where = by_id.get(part) or Located(document.source, ("awml",))
+        yield Hit(where, message, advice).finding(BY_HAND, Severity.FAILURE)

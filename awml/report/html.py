@@ -1,0 +1,137 @@
+"""Self-contained pages: the report of a check, and the page of every view."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+from typing import NamedTuple
+
+import jinja2
+from markupsafe import Markup
+
+from awml import __version__
+from awml.answers.audit import audit_within
+from awml.drawing import notation, picture
+from awml.drawing.map import workflow_map
+from awml.drawing.model import Drawing, Element
+from awml.drawing.narrowing import fitted
+from awml.drawing.views import red_lines, workflow_view
+from awml.engine.run import Run
+from awml.engine.views import well_formed
+from awml.finding import Result
+from awml.report import audit as audit_words
+from awml.report import common
+from awml.report.excerpt import excerpt
+from awml.report.marked import Marked
+from awml.wording import printable
+
+MOST_DIAGRAMS = 200
+MOST_AUDIT_ENTRIES = 20_000
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("awml.report"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters |= {
+    "at": audit_words.at,
+    "cited": audit_words.cited,
+    "evidence": audit_words.evidence,
+    "excerpt": excerpt,
+    "place": common.place,
+    "printable": printable,
+    "why_accepted": common.why_accepted,
+}
+
+
+class _Picture(NamedTuple):
+    title: str
+    svg: Markup
+    left_out: str | None
+
+
+class _Easel:
+    """Draws the pictures of one page, each with ids of its own."""
+
+    def __init__(self) -> None:
+        self._serial = count(1)
+
+    def __call__(
+        self, drawing: Drawing, lit: Mapping[Element, Sequence[int]] | None = None
+    ) -> _Picture:
+        prefix = f"d{next(self._serial)}-"
+        shown = fitted(drawing, picture.fits, lit or ())
+        numbers = {prefix + each.key: " ".join(map(str, ns)) for each, ns in (lit or {}).items()}
+
+        def tagged(found: re.Match[str]) -> str:
+            return (
+                f'{found[0]} data-findings="{numbers[found[1]]}"'
+                if found[1] in numbers
+                else found[0]
+            )
+
+        svg = re.sub(r'<g id="([\w-]+)"', tagged, picture.svg(shown, prefix=prefix, titled=False))
+        return _Picture(printable(drawing.title), Markup(svg), shown.left_out)
+
+
+def _page(template: str, **values: object) -> str:
+    assert _TEMPLATES.loader
+    style, script = (
+        _TEMPLATES.loader.get_source(_TEMPLATES, name)[0] for name in ("style.css", "viewer.js")
+    )
+    return _TEMPLATES.get_template(template).render(
+        style=Markup(style),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        version=__version__,
+        notation=notation,
+        **values,
+    )
+
+
+def render(run: Run) -> str:
+    report, marked, easel = run.report, Marked(run), _Easel()
+    room = MOST_DIAGRAMS
+    sheets = []
+    for sheet in marked.sheets:
+        pictures = [easel(*draw()) for draw in sheet.figures[:room]]
+        room -= len(pictures)
+        sheets.append((sheet, pictures))
+    audited = (
+        None if report.malformed else audit_within(well_formed(run).project, MOST_AUDIT_ENTRIES)
+    )
+    return _page(
+        "report.html",
+        report=report,
+        verdict=common.verdict(report),
+        caveats=common.caveats(report),
+        sheets=sheets,
+        undrawn=sum(len(sheet.figures) - len(pictures) for sheet, pictures in sheets),
+        numbers={each.finding: each.number for each in marked.numbered},
+        checks={result: [c for c in report.checks if c.result is result] for result in Result},
+        audit=audited,
+        repair=audit_words.repair_heading(audited) if audited else "",
+    )
+
+
+def _views(run: Run, *, detail: bool) -> Iterator[tuple[str, str | None, list[Drawing]]]:
+    project, breaks = run.project, red_lines((*run.report.findings, *run.report.accepted))
+    if len(project.flows) > 1:
+        yield "Map", None, [workflow_map(project)]
+    for workflow in (flow.workflow for flow in project.flows):
+        views = (None, *workflow.implementations)
+        drawings = [workflow_view(workflow, project, breaks, each, detail=detail) for each in views]
+        yield workflow.title, workflow.description, drawings
+
+
+def gallery(run: Run, *, detail: bool = False) -> str:
+    easel = _Easel()
+    sections = [
+        (title, description, [(each.view, easel(each)) for each in drawings])
+        for title, description, drawings in _views(run, detail=detail)
+    ]
+    return _page("gallery.html", sections=sections)

@@ -1,0 +1,117 @@
+"""Each file's numbered findings, and its diagrams with those numbers on them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from awml.drawing.model import Drawing, Element, Mark, Tone
+from awml.drawing.views import red_lines, workflow_view
+from awml.engine.run import Run, judge
+from awml.engine.views import ww_documents
+from awml.finding import Finding
+from awml.model import Document, Implementation, Workflow
+from awml.source import Path, Source
+
+_Place = tuple[Source, Path]
+
+
+class Numbered(NamedTuple):
+    number: int
+    finding: Finding
+
+    @property
+    def tone(self) -> Tone:
+        return "accepted" if self.finding.accepted else self.finding.severity.value
+
+
+class Figure(NamedTuple):
+    drawing: Drawing
+    lit: dict[Element, list[int]]
+    """The numbers of the findings that each element has a part in, their ways included."""
+
+
+@dataclass
+class Sheet:
+    file: str
+    title: str = ""
+    findings: list[Numbered] = field(default_factory=list)
+    figures: list[Callable[[], Figure]] = field(default_factory=list)
+    """Drawn only when called, since a report may have no room for them."""
+
+
+class Marked:
+    def __init__(self, run: Run) -> None:
+        findings = (*run.report.findings, *run.report.accepted)
+        self._breaks = red_lines(findings)
+        self._marks: dict[_Place, list[Mark]] = {}
+        self._lit: dict[_Place, list[int]] = {}
+        sheets = {each.file: Sheet(each.file) for each in run.report.files}
+        self.numbered = [Numbered(number, found) for number, found in enumerate(findings, 1)]
+        for each in self.numbered:
+            found = each.finding
+            sheets.setdefault(found.file, Sheet(found.file)).findings.append(each)
+            for subject in found.subjects[:1]:
+                self._marks.setdefault((subject.source, subject.path), []).append(
+                    Mark(each.tone, each.number)
+                )
+            for subject in (*found.subjects, *(hop.subject for hop in found.trace)):
+                self._lit.setdefault((subject.source, subject.path), []).append(each.number)
+
+        for document in run.project.documents:
+            if isinstance(workflow := document.content, Workflow) and workflow.parts:
+                sheet = sheets[document.file]
+                sheet.title = workflow.title
+                for implementation in (None, *_implicated(workflow, sheet)):
+                    sheet.figures.append(partial(self._figure, run, workflow, implementation))
+        for checked in run.ww:
+            converted = ww_documents([checked])
+            as_awml = judge([document for _, document in converted])
+            figures = [
+                ({name: (at.source, at.path) for name, at in each.origins.items()}, document)
+                for each, document in converted
+            ]
+            figures.sort(key=lambda pair: self._lit.keys().isdisjoint(pair[0].values()))
+            sheets[checked.files[0]].figures += [
+                partial(self._ww_figure, as_awml, document, origins)
+                for origins, document in figures
+            ]
+        self.sheets = sorted(sheets.values(), key=lambda sheet: not sheet.findings)
+
+    def _figure(
+        self, run: Run, workflow: Workflow, implementation: Implementation | None
+    ) -> Figure:
+        drawing = workflow_view(workflow, run.project, self._breaks, implementation)
+        return self._annotated(
+            drawing,
+            ((e, (e.subject.source, e.subject.path)) for e in drawing.elements() if e.subject),
+        )
+
+    def _ww_figure(self, run: Run, document: Document, origins: dict[str, _Place]) -> Figure:
+        assert isinstance(document.content, Workflow)
+        drawing = workflow_view(document.content, run.project, red_lines(run.report.findings))
+        return self._annotated(
+            drawing, ((n, origins[n.id]) for n in drawing.nodes if n.id in origins)
+        )
+
+    def _annotated(self, drawing: Drawing, places: Iterable[tuple[Element, _Place]]) -> Figure:
+        lit = {}
+        for element, place in places:
+            element.marks = tuple(self._marks.get(place, ()))
+            if place in self._lit:
+                lit[element] = list(self._lit[place])
+        for arrow in drawing.arrows:
+            for end in (arrow.tail, arrow.head) if arrow in lit else ():
+                lit.setdefault(end, []).extend(lit[arrow])
+        return Figure(drawing, {element: sorted(set(numbers)) for element, numbers in lit.items()})
+
+
+def _implicated(workflow: Workflow, sheet: Sheet) -> Iterator[Implementation]:
+    """The implementations with a finding that only their own view can show."""
+    paths = {
+        span.path[:2]
+        for _, found in sheet.findings
+        for span in (found.span, *(note.span for note in found.related))
+        if span.source is workflow.source
+    }
+    return (each for each in workflow.implementations if each.path in paths)

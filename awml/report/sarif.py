@@ -1,0 +1,80 @@
+"""SARIF 2.1.0, as GitHub code scanning wants it. Accepted findings are left out."""
+
+import os
+from typing import Any
+from urllib.parse import quote
+
+from awml import __version__
+from awml.engine.run import Run
+from awml.finding import Check, Finding, Severity
+from awml.report.json import dumps
+from awml.report.repository import RepositoryPaths, fingerprints
+from awml.source import Span
+
+MOST_RESULTS = 25_000
+_LEVELS = {Severity.FAILURE: "error", Severity.WARNING: "warning"}
+_SECURITY = {"untrusted.outside": "8.5", "warn.ww-untrusted-action": "6.5"}
+
+
+def _text(text: str) -> dict[str, str]:
+    """Only `[text](target)` is markup in a SARIF message."""
+    return {"text": text.replace("[", "\\[").replace("]", "\\]") if "](" in text else text}
+
+
+def _rule(check: Check) -> dict[str, Any]:
+    security = _SECURITY.get(check.id) or ("6.0" if check.red_line else None)
+    return {
+        "id": check.id,
+        "shortDescription": {"text": check.name},
+        "fullDescription": {"text": check.about[:1024]},
+        "help": {"text": f"{check.about}\n\n`awml explain {check.id}` shows an example."},
+        "defaultConfiguration": {"level": _LEVELS[check.severity]},
+        "properties": {"tags": ["security"], "security-severity": security} if security else {},
+    }
+
+
+def render(run: Run) -> str:
+    report, path_of = run.report, RepositoryPaths()
+    index = {check.id: number for number, check in enumerate(report.catalogue)}
+
+    def location(span: Span, message: str = "") -> dict[str, Any]:
+        region = {"startLine": span.line, "startColumn": span.column}
+        region |= {"endLine": span.end_line, "endColumn": span.end_column}
+        artifact = {"uri": quote(os.fsencode(path_of(span.file)))}
+        physical = {"physicalLocation": {"artifactLocation": artifact, "region": region}}
+        return {**physical, "message": _text(message)} if message else physical
+
+    def result(found: Finding, fingerprint: str) -> dict[str, Any]:
+        made = {
+            "ruleId": found.check,
+            "ruleIndex": index[found.check],
+            "level": _LEVELS[found.severity],
+            "message": _text(f"{found.message}\nhelp: {found.help}"),
+            "locations": [location(found.span)],
+            "partialFingerprints": {"awml/v1": fingerprint},
+        }
+        if found.related:
+            notes = enumerate(found.related, 1)
+            made["relatedLocations"] = [{"id": n, **location(*note)} for n, note in notes]
+        if found.trace:
+            steps = [{"location": location(hop.span, hop.told)} for hop in found.trace]
+            made["codeFlows"] = [{"threadFlows": [{"locations": steps}]}]
+        return made
+
+    listed = list(zip(report.findings, fingerprints(report.findings, path_of), strict=True))
+    notices = []
+    if len(listed) > MOST_RESULTS:
+        text = f"Only {MOST_RESULTS:,} of {len(listed):,} findings are listed, failures first."
+        notices.append({"level": "warning", "message": {"text": text}})
+        listed = sorted(listed, key=lambda pair: pair[0].severity is Severity.WARNING)[
+            :MOST_RESULTS
+        ]
+    driver = {"name": "awml", "version": __version__, "rules": list(map(_rule, report.catalogue))}
+    one_run = {
+        "tool": {"driver": driver},
+        "columnKind": "unicodeCodePoints",
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
+        "results": [result(*pair) for pair in listed],
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return dumps({"$schema": schema, "version": "2.1.0", "runs": [one_run]})

@@ -1,0 +1,56 @@
+"""JSON Schemas for editors, from the same tables that the loader reads."""
+
+import json
+
+from awml.engine.settings_file import settings_schema
+from awml.loading.shapes import ById, Field, ListOf, Record, Scalar, Schema
+from awml.loading.tables import PART, PLATFORM, WORKFLOW
+from awml.model import VERSIONS
+
+
+def _shape(shape: Scalar | ListOf | ById | Record) -> Schema:
+    match shape:
+        case Record(fields=fields):
+            return {
+                "type": "object",
+                "properties": {field.key: _field(field) for field in fields},
+                "required": [field.key for field in fields if field.required],
+                "additionalProperties": False,
+            }
+        case ListOf(item=item, or_any=or_any):
+            array = {"type": "array", "items": _shape(item)}
+            return {"anyOf": [array, {"const": "any"}]} if or_any else array
+        case ById(key=key, item=item):
+            return {
+                "type": "object",
+                "propertyNames": key.schema(),
+                "additionalProperties": _shape(item),
+            }
+    return shape.schema()
+
+
+def _field(field: Field) -> Schema:
+    shape = _shape(field.shape)
+    return {"description": field.about} | (
+        {"anyOf": [shape, {"enum": [*field.blank]}]} if field.blank else shape
+    )
+
+
+def _too_early(field: Field) -> Schema:
+    earlier = [name for name, version in VERSIONS.items() if version < field.since]
+    return {
+        "if": {"properties": {"awml": {"enum": earlier}}},
+        "then": {"properties": {"parts": {"items": {"not": {"required": [field.key]}}}}},
+    }
+
+
+def render(name: str) -> str:
+    if name == "settings":
+        title, body = "awml settings (.awml.yaml)", settings_schema()
+    elif name == "platform":
+        title, body = "AWML platform description", _shape(PLATFORM)
+    else:
+        later = [_too_early(each) for each in PART.fields if each.since > min(VERSIONS.values())]
+        title, body = "AWML workflow", _shape(WORKFLOW) | {"allOf": later}
+    head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": title}
+    return json.dumps(head | body, indent=2) + "\n"
