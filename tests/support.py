@@ -1,5 +1,6 @@
 """Short ways to write workflows and read reports."""
 
+import json
 import re
 import subprocess
 from pathlib import Path
@@ -68,7 +69,20 @@ def git(*arguments):
     subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
 
 
-def commit():
-    git("init", "-q")
-    git("add", "-A")
-    git("commit", "-q", "--allow-empty", "-m", "A change")
+def commit(folder="."):
+    git("-C", folder, "init", "-q")
+    git("-C", folder, "add", "-A")
+    git("-C", folder, "commit", "-q", "--allow-empty", "-m", "A change")
+
+
+AWKWARD_LABELS = [
+    *("1. x", "<b>", 'a"b', "`x`", "C:\\", "</script>", "\\N \\n", "&amp; #35;", "**b** $$x$$"),
+    *("direction TB", "fa:fa-car %% c", "価格表 مسودة", "- [a](b) {c} |d|"),
+]
+
+
+def awkward_workflow():
+    names = "end graph node default click style class subgraph edge o x strict e0"
+    parts = zip(names.split(), AWKWARD_LABELS, strict=True)
+    listed = [{"id": name, "kind": "context", "label": label} for name, label in parts]
+    return json.dumps({"awml": "0.8", "title": "</title>", "parts": listed}, ensure_ascii=False)

@@ -46,7 +46,7 @@ def compare(old: Side, new: Side) -> list[Change]:
         changes += consequences.of_people(old, new)
         changes += consequences.of_red_lines(old, new)
     changes += consequences.of_settings(old.settings, new.settings)
-    return sorted(changes, key=lambda change: _RANK.get(change.kind, len(_RANK)))
+    return sorted(changes, key=lambda c: (_RANK.get(c.kind, len(_RANK)), c.subject.file))
 
 
 def drawn(old: Side, new: Side, changes: Sequence[Change]) -> Iterator[Drawing]:

@@ -24,8 +24,8 @@ _STEP = {"style": "filled,rounded"}
 
 
 def _literal(text: str) -> str:
-    # Graphviz expands \N and the like even in an HTML label, and reads entities twice.
-    return html.escape(text.replace("\\", "\\\\").replace("&", "&amp;"), quote=False)
+    # Graphviz expands \N and the like even in an HTML label.
+    return html.escape(text.replace("\\", "\\\\"), quote=False)
 
 
 def _label(rows: list[Row], size: int = 12, *, top: str = "", padding: int = 0) -> str:
@@ -48,7 +48,8 @@ def _node(graph: graphviz.Digraph, node: Node, prefix: str, emoji: bool) -> None
     looks = {"fillcolor": fill, "color": stroke, **_SHAPES.get(node.kind, _STEP)}
     if colour := notation.outline(node):
         looks |= {"color": colour, "penwidth": "3.5"}
-    rows = notation.node_rows(node, emoji=emoji)
+    columns = 22 if node.kind is Kind.CONNECTOR else 28
+    rows = notation.wrapped(notation.node_rows(node, emoji=emoji), columns)
     if node.kind is Kind.SURFACE:
         bar = f'<td bgcolor="{INK}" height="7" width="70"></td>'
         spaced = [row._replace(text=f"\xa0\xa0{row.text}\xa0\xa0") for row in rows]
@@ -64,7 +65,7 @@ def _open_group(graph: graphviz.Digraph, group: Group, prefix: str) -> None:
     # The library can only nest by copying each body into its parent's, which is quadratic.
     graph.body.append(f"\tsubgraph cluster_{group.key} {{\n")
     graph.attr(
-        label=_label(notation.group_rows(group)),
+        label=_label(notation.wrapped(notation.group_rows(group), 44)),
         id=prefix + group.key,
         style="rounded,filled" if fill else "rounded,dashed",
         fillcolor=fill or "none",
@@ -81,7 +82,7 @@ def _open_group(graph: graphviz.Digraph, group: Group, prefix: str) -> None:
 def _arrow(graph: graphviz.Digraph, arrow: Arrow, prefix: str, backwards: bool) -> None:
     colour = notation.arrow_colour(arrow)
     looks = {"color": colour} if colour != INK else {}
-    if rows := notation.arrow_rows(arrow):
+    if rows := notation.wrapped(notation.arrow_rows(arrow), 24):
         looks["label"] = _label([row._replace(text=f"\xa0{row.text}\xa0") for row in rows], 10)
     if not notation.is_visible(arrow):
         looks["style"] = "invis"
@@ -130,9 +131,8 @@ def render(drawing: Drawing, *, emoji: bool = True, prefix: str = "", titled: bo
     backwards = upward(drawing)
     for arrow in drawing.arrows:
         _arrow(graph, arrow, prefix, arrow in backwards)
-    heading = [Row(text) for text in notation.wrapped(drawing.title, 60)] * titled
-    heading += [Row(text, "small", MUTED) for text in notation.wrapped(drawing.left_out or "", 70)]
-    if heading and titled:
-        graph.attr(label=_label(heading, 16, padding=2), labelloc="t")
+    if titled:
+        heading = Row(notation.one_row(drawing.title)), Row(drawing.left_out or "", "small", MUTED)
+        graph.attr(label=_label(notation.wrapped(heading, 60), 16, padding=2), labelloc="t")
     source: str = graph.source
     return source

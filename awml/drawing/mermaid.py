@@ -23,9 +23,11 @@ _BRACKETS: dict[Kind | None, tuple[str, str]] = {
 _SHAPE_NAMES: dict[Kind | None, str] = {Kind.SURFACE: "win-pane", Kind.COMMENT: "notch-rect"}
 # Mermaid reads a label as HTML, as Markdown and with its own lexer, so little is safe as it is.
 _SPECIAL = re.compile(
-    r"""[!"#$%&*+:;<=>@\[\\\]^_`{|}~°¶ﬂ] | (?<!\w)- | (?<=\d)[.)] | \.(?=\S) | (?<=direction)\s""",
+    r"""[!"#$%&*+:;<=>@\[\\\]^_`{|}~] | (?<!\w)- | (?<=\d)[.)] | \.(?=\S) | (?<=direction)\s""",
     re.VERBOSE,
 )
+# It finds row breaks, icons and its own placeholders even among entity codes, unless split.
+_READ_AFTER_DECODING = re.compile(r"(?<=\\)(?=n)|(?<=:)(?=fa-)|(?<=ﬂ)(?=°)|(?<=¶)(?=ß)")
 _DEEPEST_INDENT = 8
 
 
@@ -36,7 +38,8 @@ def fits(drawing: Drawing) -> bool:
 
 
 def _literal(text: str) -> str:
-    return _SPECIAL.sub(lambda found: f"#{ord(found[0])};", text)
+    pieces = _READ_AFTER_DECODING.split(text)
+    return "<wbr>".join(_SPECIAL.sub(lambda found: f"#{ord(found[0])};", each) for each in pieces)
 
 
 def _label(rows: list[Row]) -> str:
@@ -59,6 +62,21 @@ def _node(node: Node) -> str:
     )
 
 
+def _opening(group: Group) -> list[str]:
+    # Mermaid leaves room for one row of a title, and lets any more overlap what is inside.
+    title = Row(" ".join(row.text for row in notation.group_rows(group)))
+    rows = [f"subgraph {group.key}[{_label([title])}]", "  direction TB"]
+    if group.summary:
+        rows.append(f"  {_key(group)}[{_label([Row(group.summary, 'small')])}]")
+        rows.append(f"  style {_key(group)} fill:#ffffff,stroke:{GREY},color:{INK}")
+    return rows
+
+
+def _key(end: Node | Group) -> str:
+    """Mermaid loses some of the lines that end on a subgraph, so they end on its summary."""
+    return f"{end.key}_work" if isinstance(end, Group) else end.key
+
+
 def _arrow(arrow: Arrow) -> str:
     if not notation.is_visible(arrow):
         return f"{arrow.tail.key} ~~~ {arrow.head.key}"
@@ -69,7 +87,7 @@ def _arrow(arrow: Arrow) -> str:
         link = f"=={end or '='}" if arrow.widens else f"--{end or '-'}"
     rows = notation.arrow_rows(arrow)
     label = f"|{_label(rows)}|" if rows else ""
-    return f"{arrow.tail.key} {'<' * (arrow.points == 'both')}{link}{label} {arrow.head.key}"
+    return f"{_key(arrow.tail)} {'<' * (arrow.points == 'both')}{link}{label} {_key(arrow.head)}"
 
 
 def _styles(drawing: Drawing) -> list[str]:
@@ -98,23 +116,16 @@ def _styles(drawing: Drawing) -> list[str]:
 
 
 def render(drawing: Drawing) -> str:
-    rows = []
+    rows: list[str] = []
     for depth, element in notation.nested(drawing):
         indent = "  " * min(depth, _DEEPEST_INDENT)
         if isinstance(element, Group):
-            # Mermaid leaves room for one row of a title, and lets any more overlap what is inside.
-            title = " ".join(row.text for row in notation.group_rows(element))
-            rows.append(f"{indent}subgraph {element.key}[{_label([Row(title)])}]")
-            if element.summary:
-                summary = [Row(text, "small") for text in notation.wrapped(element.summary, 60)]
-                rows.append(f"{indent}  {element.key}_summary[{_label(summary)}]")
-                rows.append(
-                    f"{indent}  style {element.key}_summary fill:none,stroke:none,color:{INK}"
-                )
+            rows += (indent + row for row in _opening(element))
         else:
             rows.append(indent + (_node(element) if element else "end"))
     rows += map(_arrow, drawing.arrows)
+    rows += [f"{_key(n.group)} ~~~ {n.key}" for n in drawing.nodes if n.group and n.group.summary]
     if drawing.left_out:
-        note = [Row(text, "small") for text in notation.wrapped(drawing.left_out, 50)]
+        note = [Row(drawing.left_out, "small")]
         rows += [f"left_out[{_label(note)}]", "style left_out fill:none,stroke:none"]
     return "flowchart TB\n" + "".join(f"  {row}\n" for row in (*rows, *_styles(drawing)))

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from awml.analysis.taint import Carriage
@@ -80,10 +80,22 @@ class Row(NamedTuple):
     colour: str = INK
 
 
-def wrapped(text: str, columns: int) -> list[str]:
+def one_row(text: str) -> str:
     if len(text) > _LONGEST_LABEL:
         text = text[: _LONGEST_LABEL - 3] + "..."
-    text = printable(" ".join(text.split()))
+    return printable(" ".join(text.split()))
+
+
+def wrapped(rows: Iterable[Row], columns: int) -> list[Row]:
+    """For a format that doesn't wrap text by itself."""
+    return [
+        row._replace(text=text)
+        for row in rows
+        for text in _wrap(row.text, columns + 6 * (row.size != "normal"))
+    ]
+
+
+def _wrap(text: str, columns: int) -> list[str]:
     if not text.isascii():
         columns = columns * len(text) // (len(text) + len(_WIDE.findall(text)))
     if len(text) <= columns:
@@ -119,8 +131,7 @@ def node_rows(node: Node, *, emoji: bool = True) -> list[Row]:
     rows = []
     if heading := caption(node, emoji=emoji):
         rows.append(Row(heading, "small", COLOURS[node.kind][1] if node.kind is None else INK))
-    columns = 22 if node.kind is Kind.CONNECTOR else 28
-    rows += map(Row, wrapped(node.label or node.id, columns))
+    rows.append(Row(one_row(node.label or node.id)))
     if node.untrusted:
         words, colour = _CARRIAGES[Carriage.UNSTOPPED if node.unstopped else Carriage.CARRIES]
         rows.append(Row(words, "small", colour))
@@ -133,13 +144,13 @@ def outline(node: Node) -> str | None:
 
 
 def group_rows(group: Group) -> list[Row]:
-    return [*map(Row, wrapped(group.label or group.id, 44)), *_badges(group.marks)]
+    return [Row(one_row(group.label or group.id)), *_badges(group.marks)]
 
 
 def arrow_rows(arrow: Arrow) -> list[Row]:
     if arrow.kind is LineKind.HIDDEN:
         return list(_badges(arrow.marks))
-    rows = [Row(text) for text in wrapped(arrow.label, 24)]
+    rows = [Row(one_row(arrow.label))] if arrow.label.strip() else []
     remarks = [(f"publishes: {'; '.join(arrow.widens)}", MUTED)] if arrow.widens else []
     if arrow.kind is LineKind.REFUSED:
         remarks.append(("refused", MUTED))
@@ -148,8 +159,8 @@ def arrow_rows(arrow: Arrow) -> list[Row]:
         remarks.append(("untrusted, risk accepted", ORANGE))
     elif arrow.carriage and not (arrow.breaks and arrow.carriage is Carriage.UNSTOPPED):
         remarks.append(_CARRIAGES[arrow.carriage])
-    remarks += [(reason, RED) for reason in arrow.breaks[:_MOST_REASONS]]
-    rows += [Row(text, "small", colour) for words, colour in remarks for text in wrapped(words, 30)]
+    remarks += [(f"red line: {reason}", RED) for reason in arrow.breaks[:_MOST_REASONS]]
+    rows += [Row(one_row(words), "small", colour) for words, colour in remarks]
     return [*rows, *_badges(arrow.marks)]
 
 

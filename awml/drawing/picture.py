@@ -20,7 +20,7 @@ MOST_ROWS_CROSSED = 2_500
 MOST_GROUPS_TIMES_ROWS = 60_000
 DEEPEST_NESTING = 32
 
-_ELEMENT = re.compile(r'(<g id="([\w-]+)"[^>]*>\n)<title>[^<]*</title>(\n<path [^>]*/>)?')
+_ELEMENT = re.compile(r'(<g id="(\w+)"[^>]*>\n)<title>[^<]*</title>(\n<path [^>]*/>)?')
 
 
 def fits(drawing: Drawing) -> bool:
@@ -79,9 +79,7 @@ def svg(drawing: Drawing, *, prefix: str = "", titled: bool = True) -> str:
         opening, element, shape = found[1], elements.get(found[2]), found[3] or ""
         if isinstance(element, Node) and element.kind is Kind.TRIGGER:
             shape = _pill(shape)
-        tip = (
-            notation.tooltip(element) if element else " ".join(notation.wrapped(drawing.title, 999))
-        )
+        tip = notation.tooltip(element) if element else notation.one_row(drawing.title)
         return f"{opening}<title>{html.escape(tip)}</title>{shape}"
 
     return _ELEMENT.sub(finish, text[text.index("<svg") :])

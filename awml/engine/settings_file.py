@@ -120,7 +120,7 @@ def read_settings(file: str, read: Reader) -> Settings:
     """The settings in a file; the defaults if there is no such file. Raises UsageError."""
     folder = os.path.dirname(file) or os.curdir
     try:
-        source = open_source(file, read)
+        source = open_source(file, read, str)  # To strictyaml, every scalar is text.
         if len(source.text) > MAX_SETTINGS_BYTES:
             limit = f"the settings file is larger than the limit of {MAX_SETTINGS_BYTES >> 10} KiB"
             raise _refusal(source.at(), limit, "set old findings aside with --base instead")
@@ -131,7 +131,7 @@ def read_settings(file: str, read: Reader) -> Settings:
             return Settings(folder)
         message, span, advice, _ = error.problems[0]
         raise _refusal(span, message, advice) from error
-    values = _validated(source, written) if written else {}
+    values = _validated(source, written) if written not in (None, "") else {}
     return Settings(
         folder,
         tuple(values.get("exclude", ())),

@@ -67,8 +67,9 @@ def _rows(audit: Audit) -> Iterator[str]:
         sum(word in each for each in outcomes) for word in ("gets through", "accepted")
     )
     yield (
-        f"{count(len(audit.actions), 'outside action')}: untrusted text gets through to "
-        f"{through:,} and is accepted at {accepted:,}. {count(len(audit.publishing), 'publishing line')}."
+        f"{count(len(audit.actions), 'outside action')}: "
+        f"untrusted text gets through to {through:,} and is accepted at {accepted:,}. "
+        f"{count(len(audit.publishing), 'publishing line')}."
     )
 
 

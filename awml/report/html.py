@@ -63,7 +63,7 @@ class _Easel:
     def __call__(
         self, drawing: Drawing, lit: Mapping[Element, Sequence[int]] | None = None
     ) -> _Picture:
-        prefix = f"d{next(self._serial)}-"
+        prefix = f"d{next(self._serial)}_"
         shown = fitted(drawing, picture.fits, lit or ())
         numbers = {prefix + each.key: " ".join(map(str, ns)) for each, ns in (lit or {}).items()}
 
@@ -74,7 +74,7 @@ class _Easel:
                 else found[0]
             )
 
-        svg = re.sub(r'<g id="([\w-]+)"', tagged, picture.svg(shown, prefix=prefix, titled=False))
+        svg = re.sub(r'<g id="(\w+)"', tagged, picture.svg(shown, prefix=prefix, titled=False))
         return _Picture(printable(drawing.title), Markup(svg), shown.left_out)
 
 

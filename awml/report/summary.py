@@ -19,11 +19,12 @@ def _section(title: str, rows: Iterable[str]) -> list[str]:
 def _fate(source: dict[str, Any]) -> Iterator[str]:
     yield source["part"]
     for title, key in (
-        ("steps", "steps"),
-        ("actions", "outsideActions"),
+        ("reaches steps", "steps"),
+        ("reaches actions", "outsideActions"),
         ("stopped by", "stoppedBy"),
     ):
-        yield f"  {title}: {listing(map(quote, source[key])) or 'none'}"
+        yield f"  {title}:{'' if source[key] else ' none'}"
+        yield from (f"    {label}" for label in source[key])
     for risk in source["risksAccepted"]:
         yield f"  accepted: {quote(risk['outsideAction'])}, under {quote(risk['approval'])}"
 

@@ -1,0 +1,235 @@
+"""Time whole processes side by side, and print each as a ratio to a baseline of the same run."""
+
+import argparse
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import chdir, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from awml.report import FORMATS
+from tests.benchmarks import shapes
+from tests.support import EXAMPLES, commit
+
+IMPORT = "-c", "import networkx, yaml"
+LOAD = """import glob, sys, yaml
+for file in glob.glob(sys.argv[1] + "/*"):
+    yaml.load(open(file), yaml.CSafeLoader)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def awml(*arguments):
+    return "-m", "awml", *arguments
+
+
+def api(call):
+    return "-c", f"import awml, glob; {call}"
+
+
+def once(command):
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
+    said = process.stderr.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1) or b"Traceback" in said:
+        sys.exit(f"{command} went wrong: {said.decode()}")
+    return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024)
+
+
+class Bench:
+    def __init__(self, options):
+        self.options = options
+
+    def make(self, shape, size, style="flow", version="0.8"):
+        folder = Path(f"{shape.__name__}-{size}-{style}-{version}")
+        # A child starts with its parent's memory counted, so the parent stays small.
+        if not folder.exists() and not os.fork():
+            folder.mkdir()
+            for number, flow in enumerate(shape(random.Random(self.options.seed), size)):
+                (folder / f"w{number}.yaml").write_text(flow.text(style, version))
+            os._exit(0)
+        with suppress(ChildProcessError):
+            os.wait()
+        return str(folder)
+
+    def row(self, name, command, against, baseline, goal=None, *, before=None, repeats=None):
+        if self.options.only not in name:
+            return
+        pairs = []
+        for _ in range(repeats or self.options.repeats):
+            if before:
+                before()
+            pairs.append((once(command), once(baseline)))
+        ours, theirs = (min(side) for side in zip(*pairs, strict=True))
+        ratio = ours.seconds / theirs.seconds
+        growth = f" ({ours.megabytes / theirs.megabytes:.1f}x)" * (against == "a tenth")
+        verdict = f"{goal}{'' if ratio <= goal else ' MISSED'}" if goal else ""
+        cells = (
+            name,
+            f"{ours.seconds:.2f}",
+            f"{ours.megabytes:.0f}{growth}",
+            against,
+            f"{ratio:.2f}",
+            verdict,
+        )
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def goals(bench):
+    for style in ("flow", "block"):
+        many, large = bench.make(shapes.files, 1000, style), bench.make(shapes.parts, 50_000, style)
+        bench.row(
+            f"check 1,000 files, {style}",
+            awml("check", many),
+            "plain load",
+            ("-c", LOAD, many),
+            1.0,
+        )
+        bench.row(
+            f"check 50,000 parts, {style}",
+            awml("check", large),
+            "plain load",
+            ("-c", LOAD, large),
+            0.35,
+        )
+    many, one = bench.make(shapes.files, 1000), bench.make(shapes.files, 1)
+    bench.row(
+        "API check, 1,000 files",
+        api(f"awml.check('{many}')"),
+        "plain load",
+        ("-c", LOAD, many),
+        1.0,
+    )
+    lint = "-m", "yamllint", "-d", "relaxed", many
+    bench.row(
+        "check 1,000 files, for yamllint", awml("check", many), "yamllint", lint, 0.05, repeats=1
+    )
+    for name, command, goal in (
+        ("check one file", awml("check", one), 1.4),
+        ("API check, one file", api(f"awml.check('{one}')"), 1.4),
+        ("API load, one file", api(f"awml.load('{one}/w0.yaml')"), 1.4),
+        ("draw one file as SVG", awml("draw", one, "--format", "svg"), 1.9),
+        ("API draw, one SVG", api(f"awml.draw('{one}', format='svg')"), 1.9),
+        *(
+            (f"draw one file as {f}", awml("draw", one, "--format", f), None)
+            for f in ("mermaid", "dot", "png", "pdf")
+        ),
+        ("page of one file", awml("page", one), None),
+        ("explain", awml("explain", "tiers.shape"), None),
+        ("schema", awml("schema"), None),
+        ("init", awml("init", "-"), None),
+        ("--version", awml("--version"), 0.5),
+        ("--help", awml("--help"), 0.5),
+    ):
+        bench.row(name, command, "import", IMPORT, goal, repeats=9)
+
+
+def commands(bench):
+    many, found = bench.make(shapes.files, 1000), bench.make(shapes.findings, 1000)
+    check, concise = awml("check", many), awml("check", found, "--format", "concise")
+    for format_ in (each for each in FORMATS if each != "concise"):
+        goal = None if format_ == "html" else 1.5
+        bench.row(
+            f"--format {format_}, 1,000 findings",
+            awml("check", found, "--format", format_),
+            "concise",
+            concise,
+            goal,
+        )
+    server = str(EXAMPLES / "office-server.yaml")
+    old, edited = bench.make(shapes.files, 1000, version="0.6"), "edited"
+
+    def fresh():
+        shutil.rmtree("old", ignore_errors=True)
+        shutil.copytree(old, "old")
+
+    shutil.copytree(many, edited)
+    commit(edited)
+    shutil.copytree(found, edited, dirs_exist_ok=True)
+    for name, command, goal in (
+        ("discovery", awml("check", "--recursive", many), None),
+        ("summary", awml("summary", many), 1.5),
+        ("fit", awml("fit", many, server), 1.5),
+        ("fit --parts", awml("fit", "--parts", many, server), None),
+        ("audit", awml("audit", many), None),
+        ("draw the map", awml("draw", many), None),
+    ):
+        bench.row(f"{name}, 1,000 files", command, "check", check, goal)
+    both = awml("check", found)
+    bench.row("diff, 1,000 files all edited", awml("diff", many, found), "check", both, 2.5)
+    bench.row(
+        "diff --base, 1,000 files all edited",
+        awml("diff", "--base", "HEAD", edited),
+        "check",
+        both,
+        2.5,
+    )
+    bench.row(
+        "check --base, 1,000 files all edited",
+        awml("check", "--base", "HEAD", edited),
+        "check",
+        both,
+    )
+    bench.row(
+        "convert --write, 1,000 files",
+        awml("convert", "--write", "old"),
+        "check",
+        check,
+        2.0,
+        before=fresh,
+    )
+    each = api(f"[awml.convert(f) for f in glob.glob('{old}/*')]")
+    bench.row("API convert, 1,000 files", each, "check", check)
+
+
+def growth(bench):
+    cases = [
+        (shapes.files, 10_000, ["check", "summary", "audit", "graph"]),
+        (shapes.parts, 50_000, ["check", "draw", "graph", "summary", "audit"]),
+        (shapes.chain, 50_000, ["check", "draw", "audit"]),
+        (shapes.dense, 100_000, ["check", "draw", "audit"]),
+        (shapes.nested, 20_000, ["check", "draw", "audit"]),
+        (shapes.sources, 10_000, ["check", "draw"]),
+        (shapes.leak, 3_000, ["check", "audit"]),
+        (shapes.mistakes, 50_000, ["check"]),
+        (shapes.forks, 20_000, ["convert"]),
+    ]
+    for number, (shape, size, names) in enumerate(cases):
+        for name in names:
+            title = f"{name}, {shape.__name__} {size:,}"
+            if bench.options.only in title:
+                folders = (
+                    bench.make(shape, n, ["flow", "block"][number % 2]) for n in (size, size // 10)
+                )
+                large, small = (
+                    awml(name, f"{f}/w0.yaml" if name == "convert" else f) for f in folders
+                )
+                bench.row(title, large, "a tenth", small, 12)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
+    parser.add_argument("--only", default="", help="run the rows whose name has this text")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    parser.add_argument("--repeats", type=int, default=3, help="the fastest of these counts")
+    options = parser.parse_args()
+    print(f"Seed {options.seed}, Python {sys.version.split()[0]}, {os.cpu_count()} cores.\n")
+    print("| Work | Seconds | Peak MB | Against | Ratio | Goal |\n|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for section in (goals, commands, growth):
+            section(Bench(options))
+
+
+main()
