@@ -1,0 +1,1 @@
+"""`ww.yaml`: load, compose, validate, plan, and turn into AWML."""

@@ -1,0 +1,58 @@
+"""Keep definitions that name each other from going round, or from multiplying without end."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import networkx as nx
+
+from awml.analysis.graphs import digraph
+from awml.source import Located
+from awml.wording import listing, quote
+
+MAX_EXPANSION = 10_000
+"""The steps, actions or rules that one handler or rule group may stand for."""
+MAX_WORK = 500_000
+"""The steps, actions and rules of a whole project, with every use and heir counted."""
+MAX_NESTING = 64
+_MOST_NAMED = 5
+
+
+class TooLarge(Exception):
+    def __init__(self, subject: Located, message: str) -> None:
+        super().__init__(message)
+        self.subject = subject
+
+
+class Budget:
+    """Each method raises TooLarge."""
+
+    def __init__(self) -> None:
+        self._left = MAX_WORK
+
+    def spend(self, amount: int, subject: Located) -> None:
+        self._left -= amount
+        if self._left < 0:
+            message = f"the project grows past the limit of {MAX_WORK:,} steps, actions and rules"
+            raise TooLarge(subject, f"{message} here")
+
+    def allow(self, size: int, subject: Located) -> None:
+        """Hold what one definition stands for to its limit."""
+        if size > MAX_EXPANSION:
+            message = f"more than the limit of {MAX_EXPANSION:,} steps, actions or rules"
+            raise TooLarge(subject, f"this expands to {message}")
+
+
+def needed_first(needs: Mapping[str, Iterable[str]]) -> Iterator[tuple[list[str], bool]]:
+    """Each name after all that it needs. Those that need each other come together, with True."""
+    order = {name: index for index, name in enumerate(needs)}
+    graph = digraph((name, need) for name in needs for need in needs[name] if need in order)
+    graph.add_nodes_from(needs)
+    for component in nx.strongly_connected_components(graph):
+        names = sorted(component, key=order.__getitem__)
+        yield names, len(names) > 1 or graph.has_edge(names[0], names[0])
+
+
+def circle(names: list[str], noun: str, verb: str) -> str:
+    """As in 'the groups "a" and "b" include each other'."""
+    if len(names) == 1:
+        return f"the {noun} {quote(names[0])} {verb}s itself"
+    return f"the {noun}s {listing(map(quote, names), most=_MOST_NAMED)} {verb} each other"
