@@ -86,3 +86,10 @@ def awkward_workflow():
     parts = zip(names.split(), AWKWARD_LABELS, strict=True)
     listed = [{"id": name, "kind": "context", "label": label} for name, label in parts]
     return json.dumps({"awml": "0.8", "title": "</title>", "parts": listed}, ensure_ascii=False)
+
+
+def blocks(page, language):
+    """The fenced blocks of one language in a Markdown file."""
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL
+    )

@@ -1,6 +1,8 @@
 """The few searches that every analysis is made from. Each is one pass, and none recurses."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -10,6 +12,7 @@ N = TypeVar("N", bound=Hashable)
 L = TypeVar("L", bound=Hashable)
 
 _ROOT: Any = object()
+_UNBUILT: "nx.DiGraph[Any]" = nx.DiGraph()
 
 
 def digraph(edges: Iterable[tuple[N, N]]) -> "nx.DiGraph[N]":
@@ -18,13 +21,25 @@ def digraph(edges: Iterable[tuple[N, N]]) -> "nx.DiGraph[N]":
     return graph
 
 
+def explore(following: Callable[[N], Iterable[N]], seeds: Iterable[N]) -> dict[N, N | None]:
+    """All that the seeds reach, nearest first, each with the node before it on a shortest way.
+
+    No graph is built, so it costs no more than the nodes that it reaches.
+    """
+
+    def neighbours(node: N) -> Iterator[N]:
+        return iter(seeds if node is _ROOT else following(node))
+
+    walk = nx.generic_bfs_edges(_UNBUILT, _ROOT, neighbours, depth_limit=sys.maxsize)
+    return {head: None if tail is _ROOT else tail for tail, head in walk}
+
+
 def search(edges: Iterable[tuple[N, N]], seeds: Iterable[N]) -> dict[N, N | None]:
-    """All that the seeds reach, nearest first, each with the node before it on a shortest way."""
-    graph = digraph((_ROOT, seed) for seed in seeds)
-    if not graph:
-        return {}
-    graph.add_edges_from(edges)
-    return {head: None if tail is _ROOT else tail for tail, head in nx.bfs_edges(graph, _ROOT)}
+    """As `explore`, along a list of edges."""
+    heads: defaultdict[N, list[N]] = defaultdict(list)
+    for tail, head in edges:
+        heads[tail].append(head)
+    return explore(heads.__getitem__, seeds)
 
 
 def groups(edges: Iterable[tuple[N, N]], nodes: Iterable[N]) -> list[list[N]]:

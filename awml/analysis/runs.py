@@ -1,9 +1,9 @@
 """What the triggers start, and what is linked to them at all."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from awml.analysis.flow import Flow
-from awml.analysis.graphs import Spread, groups, search
+from awml.analysis.graphs import Spread, explore, groups, search
 from awml.analysis.project import Project
 from awml.model import GATES, STEPS, Kind, LineKind, Part
 
@@ -15,9 +15,9 @@ def start_lines(flow: Flow) -> list[tuple[Part, Part]]:
     return [(tail, head) for tail, head, line in flow.leading if line.kind is start]
 
 
-def started(flow: Flow, seeds: Iterable[Part]) -> set[Part]:
+def started(flow: Flow, seeds: Iterable[Part]) -> Collection[Part]:
     """The seeds and all that start lines reach from them, through any part."""
-    return set(search(start_lines(flow), seeds))
+    return search(start_lines(flow), seeds)
 
 
 def trigger_groups(flow: Flow) -> list[list[Part]]:
@@ -29,11 +29,15 @@ def trigger_groups(flow: Flow) -> list[list[Part]]:
     return groups((pair for pair in start_lines(flow) if pair[0] in in_a_run), triggers)
 
 
-def linked(flow: Flow, seeds: Iterable[Part]) -> set[Part]:
+def linked(flow: Flow, seeds: Iterable[Part]) -> Collection[Part]:
     """The seeds and all that lines of any kind join to them, either way, comments aside."""
     comment = Kind.COMMENT
-    pairs = [(a, b) for a, b, _ in flow.edges if a.kind is not comment and b.kind is not comment]
-    return set(search([*pairs, *((b, a) for a, b in pairs)], seeds))
+    neighbours: dict[Part, list[Part]] = {part: [] for part in flow.parts.values()}
+    for tail, head, _ in flow.edges:
+        if tail.kind is not comment and head.kind is not comment:
+            neighbours[tail].append(head)
+            neighbours[head].append(tail)
+    return explore(neighbours.__getitem__, seeds)
 
 
 def setting_off(project: Project) -> Spread[Part, Part]:

@@ -50,8 +50,11 @@ def _named_people(scope: Scope) -> tuple[bool, list[str]]:
 class Scopes:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
-        self._parent = nesting(flow.scopes)
         self._widening: dict[tuple[Scope, Scope | None], tuple[str, ...]] = {}
+
+    @cached_property
+    def _parent(self) -> dict[Scope, Scope]:
+        return nesting(self._flow.scopes)
 
     def of(self, part: Part) -> Scope | None:
         return self._flow.scopes.get(part.scope or "")
@@ -72,6 +75,15 @@ class Scopes:
         """None if they are unknown."""
         people = self._people.at(scope)
         return None if _UNKNOWN in people else people
+
+    def same_people(self, scope: Scope, others: "Scopes", other: Scope) -> bool:
+        """Whether a scope has the people of another file's; where either is unknown, its label."""
+        if scope.label == other.label and "+" not in scope.label:
+            return True
+        ours, theirs = self.people(scope), others.people(other)
+        if ours is None or theirs is None:
+            return scope.label == other.label
+        return len(ours) == len(theirs) and all(person in theirs for person in ours)
 
     @cached_property
     def _extents(self) -> dict[Scope, range]:

@@ -1,11 +1,11 @@
 """Where untrusted text goes, across all the files given."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 from functools import cached_property
 
 from awml.analysis.flow import Edge, Flow
-from awml.analysis.graphs import Labels, Spread, search
+from awml.analysis.graphs import Labels, Spread, explore, search
 from awml.analysis.sharing import Sharing
 from awml.model import LEADING, Kind, Part
 from awml.source import Source
@@ -38,13 +38,18 @@ class Taint:
             self._source_by_owner.setdefault(sharing.owner(part), part)
         self.sources = list(self._source_by_owner.values())
         """The marked parts; of a shared one, only the first marked copy."""
-        self.reached = search(self._passages(), self.marked)
+        self._across: dict[Part, list[Part]] = {}
+        for here, there in sharing.crossings() if self.marked else ():
+            self._across.setdefault(here, []).append(there)
+        self.reached = explore(self.following, self.marked)
         """Every part that text gets to, stoppers too, with the part before it on a shortest way."""
 
-    def _passages(self) -> Iterable[tuple[Part, Part]]:
-        for flow in self._flows.values():
-            yield from [(tail, head) for tail, head, _ in flow.leading if not stops(tail)]
-        yield from self.sharing.crossings()
+    def following(self, part: Part) -> list[Part]:
+        """Where text that has got to a part goes next, along a line or across files."""
+        if stops(part):
+            return []
+        heads = [edge.head for edge in self._flows[part.source].out_of(part)]
+        return heads + self._across[part] if part in self._across else heads
 
     def flow_of(self, part: Part) -> Flow:
         return self._flows[part.source]
@@ -60,7 +65,7 @@ class Taint:
     @cached_property
     def passages(self) -> list[tuple[Part, Part]]:
         """Each move that text makes, along a line or across files."""
-        return [pair for pair in self._passages() if pair[0] in self.reached]
+        return [(tail, head) for tail in self.reached for head in self.following(tail)]
 
     def entries(self, kind: Kind) -> dict[Part, list[Edge]]:
         """The parts of a kind that text enters other than from an approval, with those lines."""

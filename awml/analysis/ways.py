@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from awml.analysis.flow import Edge
-from awml.analysis.graphs import search
+from awml.analysis.graphs import explore
 from awml.analysis.taint import Taint
 from awml.finding import Hop
 from awml.model import Part
@@ -37,7 +37,7 @@ class Ways:
         key = frozenset(sources)
         if key not in self._narrowed:
             seeds = (part for part in self._taint.marked if self._taint.source_of(part) in key)
-            before = search(self._taint.passages, seeds)
+            before = explore(self._taint.following, seeds)
             self._narrowed = {key: Ways(self._taint, self._how_many, before)}
         return self._narrowed[key]
 

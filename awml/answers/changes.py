@@ -32,6 +32,13 @@ RISKS = (
 )
 """The kinds of change that raise risk, gravest first."""
 
+# The fields whose change a risk has told of already. None is the part's being added.
+_TELLS_OF: dict[str, list[str | None]] = {
+    "new-action": [None, "kind"],
+    "untrusted-dropped": ["untrusted"],
+    "cleans-added": ["cleans"],
+    "code-to-ai": ["kind"],
+}
 _STRICTNESS: dict[Tier | None, int] = {Tier.BLOCK: 2, Tier.ASK: 1, Tier.ALLOW: 0}
 _KEYS = {"scope": "in", "parent": "in", "block": "in", "version": "awml"}
 _COMPARED_APART = {"scopes", "lines", "implementations", "blocks", "comments"}
@@ -44,6 +51,7 @@ class Change(NamedTuple):
     subject: Located
     """On the old side if it was removed, and otherwise on the new."""
     is_old: bool = False
+    field: str | None = None
 
     @property
     def raises_risk(self) -> bool:
@@ -73,7 +81,7 @@ def _fields(old: Item, new: Item, *, aside: Iterable[str] = ()) -> Iterator[Chan
         before, after = _value(getattr(old, name)), _value(getattr(new, name))
         if before != after:
             message = f"{new}: {_KEYS.get(name, name)} was {_shown(before)}, and is {_shown(after)}"
-            yield Change("changed", message, new)
+            yield Change("changed", message, new, field=name)
 
 
 def _matched(old: Mapping[str, T], new: Mapping[str, T]) -> Iterator[Change | tuple[T, T]]:
@@ -109,17 +117,15 @@ class WorkflowChanges:
 
     def of_items(self) -> Iterator[Change]:
         old, new = self._old, self._new
-        risky: set[Located] = set()
+        told: set[tuple[Located, str | None]] = set()
         for change in (*self._risky_parts(), *self._new_publishing()):
-            risky.add(change.subject)
+            told.update((change.subject, field) for field in _TELLS_OF.get(change.kind, ()))
             yield change
         if old is None:
             return
         yield from _fields(old, new, aside=["parts"])
         yield from _items(old.scopes, new.scopes)
-        for change in _items(old.parts, new.parts):
-            if change.kind != "added" or change.subject not in risky:
-                yield change
+        yield from (c for c in _items(old.parts, new.parts) if (c.subject, c.field) not in told)
         yield from self._lines(old.lines, new.lines)
         for each in _matched(by_id(old.implementations), by_id(new.implementations)):
             if isinstance(each, Change):

@@ -61,12 +61,7 @@ def _differences(project: Project, copy: Part, original: Part) -> Iterator[tuple
             yield "in", f"scope ({_shown(copy.scope)} here, {_shown(original.scope)} there)"
         return
     broken = mine.damaged | theirs.damaged
-    ours, others = scopes[0].people(mine), scopes[1].people(theirs)
-    if ours is None or others is None:
-        same_people = mine.label == theirs.label
-    else:
-        same_people = len(ours) == len(others) and all(person in others for person in ours)
-    if not same_people and "label" not in broken:
+    if not scopes[0].same_people(mine, scopes[1], theirs) and "label" not in broken:
         yield "in", f"people ({quote(mine.label)} here, {quote(theirs.label)} there)"
     terms, their_terms = mine.processing, theirs.processing
     same_terms = terms.same_as(their_terms) if terms and their_terms else terms is their_terms

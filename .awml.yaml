@@ -1,0 +1,4 @@
+exclude:
+  # These fail, or are old, on purpose.
+  - fixtures/checks
+  - fixtures/convert

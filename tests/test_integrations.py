@@ -1,0 +1,133 @@
+"""The action, the hook, the recipes and the schemas, as their consumers would use them."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+import awml
+from tests.support import EXAMPLES, ROOT, blocks, commit, workflow
+
+CHECKS = ROOT / "fixtures" / "checks"
+WRITER = workflow("t trigger untrusted: true; r review; c context", "t => r -> c")
+READER = workflow("t trigger; c context ref: b.yaml#c; s code; o outside", "t => s -> o; c -> s")
+
+
+def rejected(schema_option, schema, *files):
+    command = [
+        sys.executable,
+        "-m",
+        "check_jsonschema",
+        "-o",
+        "json",
+        schema_option,
+        schema,
+        *files,
+    ]
+    result = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    return {error["filename"] for error in result["errors"] + result.get("parse_errors", [])}
+
+
+def recipe(page, name):
+    return next(
+        block for block in blocks(ROOT / "docs" / page, "yaml") if block.startswith(f"# {name}\n")
+    )
+
+
+@pytest.fixture
+def leak_by_another_file(write):
+    write("a.yaml", READER)
+    write("b.yaml", WRITER)
+    commit()
+    write("b.yaml", WRITER.replace("review", "code"))
+
+
+def test_the_action_and_the_recipes_fit_their_services_schemas(write):
+    github = write("github.yml", recipe("ci.md", ".github/workflows/awml.yml"))
+    gitlab = write("gitlab.yml", recipe("ci.md", ".gitlab-ci.yml"))
+    for schema, file in {
+        "github-actions": ROOT / "action.yml",
+        "github-workflows": github,
+        "gitlab-ci": gitlab,
+    }.items():
+        assert rejected("--builtin-schema", f"vendor.{schema}", file) == set()
+
+
+def test_the_gitlab_recipe_writes_its_artifacts(leak_by_another_file, cli):
+    job = yaml.safe_load(recipe("ci.md", ".gitlab-ci.yml"))["awml"]
+    assert cli(*shlex.split(job["script"][-1])[1:]).status == 1
+    assert all(
+        map(os.path.getsize, [*job["artifacts"]["paths"], *job["artifacts"]["reports"].values()])
+    )
+
+
+def test_the_hook_sees_a_leak_in_a_file_that_did_not_change(leak_by_another_file, cli):
+    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    assert (hook["pass_filenames"], hook["always_run"]) == (False, True)
+    assert "--> a.yaml:" in cli(*hook["entry"].split()[1:]).out
+
+
+@pytest.mark.parametrize(
+    ("inputs", "status", "summary"),
+    [
+        (
+            {"SARIF": "out dir.sarif", "DIFF": "HEAD"},
+            1,
+            ["awml: failed", "Risk rises", "```mermaid"],
+        ),
+        ({"PATHS": "a.yaml\n\n", "STRICT": "true", "BASE": "HEAD"}, 0, ["awml: passed"]),
+        ({"PATHS": "a.yaml", "DIFF": "$(touch ran)"}, 2, ["awml: passed"]),
+    ],
+)
+def test_the_actions_script(inputs, status, summary, leak_by_another_file, write, tmp_path):
+    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]
+    write("awml/__init__.py", "raise SystemExit('the project being checked was imported')")
+    os.symlink(ROOT, tmp_path / "awml")
+    runner = {
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_STEP_SUMMARY": "summary.md",
+        "PYTHON": sys.executable,
+    }
+    given = dict.fromkeys(step["env"], "") | {
+        f"INPUT_{name}": value for name, value in inputs.items()
+    }
+    script = ["bash", "-eo", "pipefail", "-c", step["run"]]
+
+    done = subprocess.run(
+        script, env=os.environ | given | runner, capture_output=True, text=True, check=False
+    )
+
+    assert (done.returncode, done.stdout.startswith("::error file=a.yaml,")) == (
+        status,
+        status == 1,
+    )
+    assert all(words in Path("summary.md").read_text() for words in summary)
+    assert (os.path.exists("out dir.sarif"), os.path.exists("ran")) == ("SARIF" in inputs, False)
+
+
+def test_the_schemas_take_what_is_good_and_refuse_what_is_malformed():
+    malformed = """file.yaml file.version fields.known kinds.known ids.written values.text ops.known
+        processing.written platform.blocks-only wait.duration at.path untrusted.parts refs.written
+        description.values description.ids"""
+    bad = {str(CHECKS / name / "bad.yaml") for name in malformed.split()}
+    good = {str(path) for path in (*EXAMPLES.glob("*.yaml"), *CHECKS.glob("*/good.yaml"))}
+    platforms = {file for file in bad | good if "\nplatform:" in Path(file).read_text("utf-8")}
+    for name, files in (("workflow", (bad | good) - platforms), ("platform", platforms)):
+        assert (
+            rejected("--schemafile", ROOT / "specs" / f"{name}.schema.json", *files) == bad & files
+        )
+
+
+def test_the_documented_settings_fit_their_schema_and_load(write):
+    settings = write(".awml.yaml", recipe("checking.md", ".awml.yaml"))
+    wrong = write("wrong.yaml", "warnings: {warn.one-change: never}")
+    assert rejected("--schemafile", ROOT / "specs" / "settings.schema.json", settings, wrong) == {
+        wrong
+    }
+    report = awml.check(write("a.yaml", workflow("t trigger; s ai op: do", "t => s")))
+    assert [found.check for found in report.failures] == ["warn.do-by-code"]
