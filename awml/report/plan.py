@@ -19,8 +19,8 @@ def _guidance(item: Item) -> dict[str, Any]:
     """What is asked of whoever performs an item. The manager keeps its session's own settings."""
     asked = item.guidance._asdict()
     if isinstance(asked["profile"], Mapping):
-        asked["profile"] = asked["profile"].get("name", "(inline)")
-    if item.form in BY_AGENT and asked["role"] == "manager":
+        asked["profile"] = asked["profile"].get("name")
+    if item.of and item.form in BY_AGENT and asked["role"] == "manager":
         asked |= dict.fromkeys(("agent", "model", "reasoning", "profile"))
     return asked
 

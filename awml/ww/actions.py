@@ -34,6 +34,7 @@ _CORE_CONTROLS = {
     "loop": "loop",
     "workflow_transition": "handoff_to",
     "child_workflow": "children",
+    "extension": "name, with the handler's reference",
 }
 _STORES = {
     "metadata": tables.DOTTED,

@@ -41,7 +41,7 @@ def check_item_saves(action: Action, faults: Faults, *, has_item: bool) -> None:
     for save in () if has_item else action.saves:
         if save.store == "item.field":
             message = f"{quote(str(save))} is saved where there is no item"
-            advice = "save it on an items step, or in one of its stages"
+            advice = "save it on an items step or in a stage; filter a hook by that stage's path"
             faults.add("ww.saves", action.entry, message, advice, save.span)
 
 

@@ -73,7 +73,7 @@ class Entry(Written):
             for key in base.values
             if not self.has(key) and (keys is None or key in keys) and key != "name"
         ]
-        broken = base.broken if keys is None else base.broken.intersection(keys)
+        broken = base.broken
         if not taken and not broken:
             return self
         values = self.values | {key: base.values[key] for key in taken}

@@ -1,6 +1,6 @@
 """Turn a hook's or a step's action into the single actions that ww would run for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from awml.spelling import Speller
@@ -24,15 +24,13 @@ def _names_in(group: Action) -> Iterator[Action]:
             yield member
 
 
-def _calling(use: Action, handler: Step) -> Entry:
-    """A handler's definition, with the settings of the entry that names it."""
-    own, theirs = use.entry.values, handler.entry.values
-    keys = set(theirs)
-    if "model" in own and own["model"] != theirs.get("model"):
+def overlay(top: Entry, base: Entry, of_top: Collection[str], of_base: Collection[str]) -> Entry:
+    """Some keys of one entry over some of another. A new model leaves the reasoning behind."""
+    kept = {key: value for key, value in top.values.items() if key in of_top}
+    keys = set(of_base)
+    if "model" in kept and kept["model"] != base.values.get("model"):
         keys.discard("reasoning")
-    kept = {key: value for key, value in own.items() if key in _HANDED_DOWN or key == "name"}
-    at = use.entry
-    return Entry(at.source, at.path, at.label, kept, at.homes.copy()).over(handler.entry, keys)
+    return Entry(top.source, top.path, top.label, kept, top.homes.copy()).over(base, keys)
 
 
 class Expander:
@@ -43,30 +41,39 @@ class Expander:
         self._faults = faults
         self._budget = budget
         self._done: dict[Action, Sequence[Action]] = {}
+        self._flattened: dict[int, Sequence[Action]] = {}
         groups = {n: h.action for n, h in config.handlers.items() if h.action.form is Form.GROUP}
         needs = {name: [m.name for m in _names_in(group)] for name, group in groups.items()}
         for names, is_circle in needed_first(needs):
             if is_circle:
-                self._done.update({groups[name]: () for name in names})
+                self._flattened.update({id(groups[name].members): () for name in names})
                 inside = set(names)
                 member = next(m for m in _names_in(groups[names[0]]) if m.name in inside)
                 message = circle(names, "group", "include")
                 faults.add("ww.groups", member.entry, message, "take this member out")
             self.of_group(groups[names[0]])
-        for action in config.actions:
-            if action.form is Form.GROUP:
-                self.of_group(action)
+        written = [action for action in config.actions if action.form is Form.GROUP]
+        member_names = {member.name for group in written for member in group.members} - {""}
+        for group in written:
+            if self.of_group(group) and group.name in member_names:
+                self._check_own_name(group)
         for action in config.hook_actions:
             self.of_hook(action)
 
     def of_group(self, group: Action) -> Sequence[Action]:
         if group not in self._done:
+            self._done[group] = self._under(group, self._leaves(group))
+        return self._done[group]
+
+    def _leaves(self, group: Action) -> Sequence[Action]:
+        """What a list of members comes to. Every use of a group shares its list."""
+        if id(group.members) not in self._flattened:
             leaves: list[Action] = []
             for member in group.members:
                 leaves += self._member(member)
                 self._budget.allow(len(leaves), group.entry)
-            self._done[group] = self._under(group, leaves)
-        return self._done[group]
+            self._flattened[id(group.members)] = leaves
+        return self._flattened[id(group.members)]
 
     def of_hook(self, hook: Action) -> Sequence[Action]:
         if hook.form is Form.GROUP:
@@ -79,22 +86,39 @@ class Expander:
                 self._faults.add("ww.hooks", hook.entry, message, advice, hook.entry.at("name"))
                 self._done[hook] = ()
             else:
-                self._done[hook] = self._call(hook, handler) if handler else (hook,)
+                self._done[hook] = self._call(hook, handler, hook.policy) if handler else (hook,)
         return self._done[hook]
+
+    def _check_own_name(self, group: Action) -> None:
+        """ww goes by names alone, so a step that is named after a member is a cycle to it."""
+        pending, seen = list(group.members), set(group.members)
+        while pending:
+            member = pending.pop()
+            handler = self._handlers.get(member.name) if member.is_bare else None
+            if member.name == group.name and (handler or member.members):
+                message = f"this group has the name of a member, {quote(group.name)}"
+                advice = "rename it: ww would take it for a group that includes itself"
+                self._faults.add("ww.groups", group.entry, message, advice, group.entry.at("name"))
+                return
+            inner = set((handler.action if handler else member).members) - seen
+            seen |= inner
+            pending += inner
+        self._budget.spend(len(seen) // 10, group.entry)
 
     def _under(self, group: Action, leaves: Sequence[Action]) -> Sequence[Action]:
         self._budget.spend(len(leaves), group.entry)
-        if _HANDED_DOWN.isdisjoint(group.entry.values):
+        if not group.policy and _HANDED_DOWN.isdisjoint(group.entry.values):
             return leaves
         return [
             Action(leaf.entry.over(group.entry, _HANDED_DOWN), leaf.policy or group.policy)
             for leaf in leaves
         ]
 
-    def _call(self, use: Action, handler: Step) -> Sequence[Action]:
-        if handler.action.form is Form.GROUP:
-            return self._under(use, self.of_group(handler.action))
-        return (Action(_calling(use, handler), use.policy),)
+    def _call(self, use: Action, handler: Step, policy: str | None) -> Sequence[Action]:
+        """A handler's actions, with the settings of the entry that names it."""
+        entry = overlay(use.entry, handler.entry, {"name", *_HANDED_DOWN}, handler.entry.values)
+        called = Action(entry, policy)
+        return self.of_group(called) if called.form is Form.GROUP else (called,)
 
     @cached_property
     def _speller(self) -> Speller:
@@ -117,7 +141,8 @@ class Expander:
         elif meant.asks_agent:
             fault = "needs a value from the agent"
         else:
-            return self._call(member, handler) if handler else (member,)
+            policy = member.policy or meant.entry.values.get("on_failure")
+            return self._call(member, handler, policy) if handler else (member,)
         message = f"a group holds only automatic actions, and {quote(member.title)} {fault}"
         self._faults.add("ww.groups", entry, message, "list it under steps, not handlers")
         return ()

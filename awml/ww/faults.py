@@ -15,6 +15,8 @@ class Faults:
         self.notices: list[Note] = []
         self.blind = False
         """A whole file couldn't be read, and it might define any name."""
+        self.nameless: set[str] = set()
+        """The sorts of entry of which one has no sound name, and so might be meant by any."""
         self._unread: set[str] = set()
         self._seen: dict[int, object] = {}
 
@@ -74,7 +76,7 @@ class Faults:
         check: str = "ww.references",
         advice: str = "",
     ) -> None:
-        if not self.in_doubt(name):
+        if noun not in self.nameless and not self.in_doubt(name):
             advice = did_you_mean(among.nearest(name), advice or f"define it under {noun}s")
             self.add(check, subject, f"there is no {noun} {quote(name)}", advice, at)
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from awml.finding import Note
-from awml.ww import duties
+from awml.ww import bundled, duties
 from awml.ww.choosing import Chooser
 from awml.ww.entries import Entry
-from awml.ww.expanding import Expander
+from awml.ww.expanding import Expander, overlay
 from awml.ww.faults import Faults
 from awml.ww.limits import Budget
 from awml.ww.model import BY_AGENT, Action, Config, Form, Hook, Nesting, Rule, Step, Workflow
@@ -57,6 +57,18 @@ class Planner:
         self.expander = Expander(config, faults, budget)
         self.values = WwValues(config, faults)
         self.hooks_used: set[Hook] = set()
+        for name in config.built_in_workflows:
+            self._check_hooks_on(name)
+
+    def _check_hooks_on(self, built_in: str) -> None:
+        """Global hooks run in ww's own workflows too, and those have no items."""
+        paths = ("init", *bundled.WORKFLOWS[built_in])
+        for hooks in self.config.hooks.values():
+            chooser = Chooser(hooks, frozenset([built_in]), paths)
+            applying = (h for p in paths for h in chooser.admitting(p, p.rpartition("/")[2]))
+            for written in (a for hook in dict.fromkeys(applying) for a in hook.actions):
+                for action in self.expander.of_hook(written):
+                    duties.check_item_saves(action, self.faults, has_item=False)
 
     def plan(self, workflow: Workflow) -> Plan:
         return _Layout(self, workflow).finish()
@@ -96,7 +108,7 @@ class _Layout:
         plan, workflow = self._plan, self._workflow
         top = _Level(plan.body, Guidance().under(workflow.entry.values), ChainMap())
         init = self._own_step("init", "Record the task's requirements.")
-        last = _Spot(init, "init", "init", top.guidance._replace(profile=None), top)
+        last = _Spot(init, "init", "init", top.guidance, top)
         self._run_hooks(last, BOUNDARIES[0])
         self._run_hooks(last, "before_start")
         item = self._emit(last, "step", "step", 1, init.action, self._request("init"))
@@ -163,7 +175,7 @@ class _Layout:
         latest = (each for each in reversed(self._plan.items) if each.phase == "step")
         level.artifacts[step.name] = item or next(latest)
         if has_hooks:
-            self._run_hooks(spot, "before_complete", checked=bool(item and item.form in BY_AGENT))
+            self._run_hooks(spot, "before_complete")
             self._run_hooks(spot, "after_complete")
         for key in ("continue", "break") if level.loop else ():
             if level.loop and values.get(key):
@@ -246,21 +258,27 @@ class _Layout:
                     for action in self._planner.expander.of_hook(written):
                         yield source, action
 
-    def _run_hooks(self, spot: _Spot, phase: str, *, checked: bool = False) -> None:
-        """With `checked`, those with `on_failure: fix` have become the step's checks."""
+    def _run_hooks(self, spot: _Spot, phase: str) -> None:
         if not self._hooks[phase] and phase not in spot.step.hooks:
             return
         numbers = {"global": 0, "workflow": 0, "step": 0}
-        guidance = spot.guidance
+        step, guidance = spot.step, spot.guidance
         if guidance.workdir != "task":
             guidance = guidance._replace(workdir="task")
-        too_late = spot.step.action.form is Form.HANDOFF and phase.endswith("_complete")
+        # Only a step's own hooks take its profile.
+        shared = guidance._replace(profile=None) if guidance.profile else guidance
+        too_late = step.action.form is Form.HANDOFF and phase.endswith("_complete")
+        # Where an agent can fix it, `on_failure: fix` makes a check. A group's member can
+        # bring it into a later phase, which has no checks, and there ww leaves the action out.
+        has_checks = step.action.form in BY_AGENT and not step.is_container
+        has_checks &= step.name != "init" and phase != "before_start"
         for source, action in self._hooked(spot, phase):
             if too_late:
-                self._refuse_after_handoff(spot.step, action, phase)
-            elif not (checked and action.policy == "fix"):
+                self._refuse_after_handoff(step, action, phase)
+            elif not (has_checks and action.policy == "fix"):
                 numbers[source] += 1
-                self._single(spot, phase, source, numbers[source], action, guidance)
+                inherited = guidance if source == "step" else shared
+                self._single(spot, phase, source, numbers[source], action, inherited)
 
     def _refuse_after_handoff(self, step: Step, hook: Action, phase: str) -> None:
         message = f"a {phase} hook would run after this handoff, and nothing can"
@@ -291,8 +309,7 @@ class _Layout:
             rounds = Rounds(nesting, step)
             level.out.append(rounds)
             if nesting is Nesting.ITEMS:
-                handed = Entry(step.entry.source, step.entry.path, step.entry.label, {})
-                handed = handed.over(settings, STAGE_DEFAULTS).over(step.entry, STAGE_DEFAULTS)
+                handed = overlay(settings, step.entry, STAGE_DEFAULTS, STAGE_DEFAULTS)
                 inner = inner._replace(has_item=True, stage_of=handed)
             else:
                 inner, self._child = inner._replace(loop=rounds), Child.RECORDED

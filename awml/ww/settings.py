@@ -105,12 +105,17 @@ _STORED_CHECK = _section(
     **dict.fromkeys(("proposed_at", "approved_at"), ANYTHING),
     **_HISTORY,
 )
+_HAS_COMMAND = replace(
+    _STORED_CHECK,
+    wanted="a mapping with argv or shell",
+    fits=lambda v: isinstance(v, dict) and ("argv" in v or "shell" in v),
+)
 _STORE = Table(
     "store",
     {
         "schema_version": Shape("1", lambda v: type(v) is int and v == 1),
         "rules": replace(MAPPING, each=_STORED_RULE),
-        "checks": replace(MAPPING, each=_STORED_CHECK),
+        "checks": replace(MAPPING, each=_HAS_COMMAND),
     },
     ("schema_version",),
 )

@@ -37,6 +37,8 @@ class Table:
     needs: tuple[str, ...] = ()
     hints: Mapping[str, str] = field(default_factory=dict)
     """Advice for keys that belong elsewhere."""
+    keys_can_be_names: bool = True
+    """Whether `- model: Draw one.` is an entry named model."""
 
 
 def matching(pattern: str, wanted: str, advice: str, check: str = "ww.names") -> Shape:
@@ -139,6 +141,8 @@ class Vetter:
             self.faults.drop(entry, key)
         for key in table.needs:
             self.need(entry, key, table.noun)
+        if "name" in entry.broken:
+            self.faults.nameless.add(table.noun)
         return entry
 
     def need(self, entry: Entry, key: str, noun: str) -> None:
@@ -189,9 +193,8 @@ class Vetter:
         if key == "name":
             return entry
         # A field in front means that the name was left out, not that it is the name.
-        if key == "description" or (
-            key in table.shapes and not isinstance(values[key], str | None)
-        ):
+        is_text = isinstance(values[key], str | None) and key != "description"
+        if key in table.shapes and not (is_text and table.keys_can_be_names):
             return entry
         text = values.pop(key)
         home = Span(entry.source, (*entry.path, key))

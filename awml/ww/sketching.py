@@ -121,8 +121,12 @@ class _End(NamedTuple):
 
 
 def _guarded(ends: Iterable[_End], guard: str) -> list[_End]:
-    """An end that has a guard keeps it: that one tells it from its neighbours."""
-    return [e if e.guard or e.kind is LineKind.DATA else e._replace(guard=guard) for e in ends]
+    return [
+        end._replace(guard=f"{end.guard}; {guard}" if end.guard else guard)
+        if end.kind is LineKind.START
+        else end
+        for end in ends
+    ]
 
 
 def _brief(text: str) -> str:

@@ -20,6 +20,9 @@ from awml.ww.shapes import MAPPING
 _CONTENT = FORM_KEYS | {"variables", "saves", "steps", "loop", "children"}
 _CONTENT |= {"explicit", "rules", "item_phase", "handler"}
 _OF_THE_FORM = FORM_KEYS | {*tables.COMMAND, "idempotent"}
+# ww accepts these there, and then does nothing with them.
+_IGNORED_ON_AN_ASSESSMENT = {"items", "children", "variables", "saves", "description"}
+_IGNORED_ON_AN_ASSESSMENT |= {"agent", "model", "reasoning", *tables.FAILURE}
 _NESTED = frozenset({*BODY_KEYS, "question", "hooks", "rules", "choices"})
 
 
@@ -82,10 +85,12 @@ class StepReader:
         if isinstance(nested.value, dict):
             self._vetter.lift(entry, nested)
         else:
-            for extra in list(entry.values):
-                message = f"the short form of assess can't have {quote(str(extra))} beside it"
+            if extra := list(entry.values):
+                message = "the short form of assess can't have other keys beside it"
                 advice = "write assess as a mapping, with the question under question"
-                self._faults.refuse("ww.assessments", entry, extra, message, advice)
+                self._faults.add("ww.assessments", entry, message, advice, entry.key(extra[0]))
+            for other in extra:
+                self._faults.drop(entry, other)
             entry.put("question", nested)
         if "name" not in entry.values:
             entry.put("name", Raw(key, key_of(nested.span)))
@@ -135,9 +140,9 @@ class StepReader:
     def _copy(self, entry: Entry, base: Step) -> Entry:
         self._budget.allow(base.size, entry)
         self._budget.spend(base.size, entry)
-        own = [key for key in entry.values if key in FORM_KEYS and entry.values[key] is not None]
+        own = [key for key in entry.values if key in FORM_KEYS]
         if not own:
-            return entry.over(base.entry)
+            return entry.over(base.entry, base.entry.values.keys() - {"question", "outcomes"})
         theirs = FORM_KEYS.intersection(base.entry.values)
         if theirs and ("handlers" in own) != ("handlers" in theirs):
             message = (
@@ -165,8 +170,7 @@ class StepReader:
         if entry.has("question"):
             outcomes = list(self._outcomes(entry))
             values["outcomes"] = Body(Nesting.OUTCOMES, outcomes, entry)
-            # ww accepts these on an assessment, and then ignores them.
-            for key in ("items", "children", "variables", "saves", "description", *tables.FAILURE):
+            for key in _IGNORED_ON_AN_ASSESSMENT:
                 values.pop(key, None)
             if outcomes and all(outcome.stops for outcome in outcomes):
                 message = "every outcome of this assessment stops the workflow"
@@ -209,6 +213,12 @@ class StepReader:
             message = f'"{key}" is for the built-in stage, which "steps" replaces'
             self._faults.refuse("ww.items", items, key, message, "move it into one of the steps")
         stages = self.siblings(items.raw("steps").items(), f"{step.label}/", Role.ITEM_STAGE)
+        if "steps" in items.values and not items.values["steps"]:
+            for key in [
+                key for key in items.values if key in {*tables.STAGE_DEFAULTS, "assignment"}
+            ]:
+                message = f'"{key}" is for the stages, and this pass has none'
+                self._faults.refuse("ww.items", items, key, message, "remove it, or add stages")
         for stage in [s.entry for s in stages if s.entry.values.get("interactive") == "page"][1:]:
             message = "only one stage of an items step can be answered on the page"
             advice = "write interactive: true here"

@@ -139,6 +139,7 @@ class Outline:
                 note = Note(first.at(key), "the first items step is here")
                 advice = "set it on the first one, and leave it out here"
                 self._faults.add("ww.items", items, message, advice, items.at(key), [note])
+                return
 
     def _check_handoffs(self, steps: Sequence[Step]) -> None:
         if not self.handoffs:

@@ -235,6 +235,7 @@ WORKFLOW = Table(
         "handoff": "remove it: handoff_to on the last step is enough",
         "workflows": "workflows don't nest: move these to the top-level list",
     },
+    keys_can_be_names=False,
 )
 ROOT = Table(
     "file",

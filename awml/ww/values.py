@@ -19,6 +19,7 @@ from awml.ww.templates import Read, has_braces, reads_in
 _OPEN_ENDED = "ww.metadata.", "ww.project_metadata.", "ww.item."
 _CORE = {"task", "project", "executable", "choices", "documents", "child", "git", "item"}
 _CORE |= {"metadata", "project_metadata"}
+_MAY_HIDE_VARIABLES = {"handler", "variables"}
 _MOST_SUGGESTED = 200
 
 
@@ -93,7 +94,7 @@ class Variables:
             self._declared[variable.name] = variable.span
         if action.form is Form.EXTENSION and (signature := bundled.signature(action.name)):
             self._givers.update(dict.fromkeys(signature.asks + signature.returns, item))
-        elif action.form is Form.EXTENSION or "handler" in action.entry.broken:
+        elif action.form is Form.EXTENSION or action.entry.broken & _MAY_HIDE_VARIABLES:
             self._anything = True
         elif action.form is Form.UNKNOWN:
             self._anything |= "action" in action.entry.values
