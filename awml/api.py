@@ -75,11 +75,12 @@ def convert(
     Raises InvalidFile, and changes nothing, if the file can't be read or safely edited.
     """
     from awml.converting.conversion import reviewed, target
-    from awml.converting.upgrade import upgrade
+    from awml.converting.upgrade import source_of, upgrade
     from awml.writing import write_file
 
-    file, other = os.fspath(path), platform_view and os.fspath(platform_view)
-    result = upgrade(file, read, target(to, implementation), other or None, implementation)
+    file, version = os.fspath(path), target(to, implementation)
+    other = None if platform_view is None else source_of(os.fspath(platform_view), read)
+    result = upgrade(source_of(file, read), version, other, implementation)
     (conversion,) = reviewed([result], options_for(Request([file], read=read), Tree()))
     if write and conversion.changed:
         write_file(conversion.file, conversion.text.encode())

@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,15 +11,15 @@ from awml.engine.choosing import choose_files, project_root
 from awml.engine.history import files_at
 from awml.engine.request import Request, options_for
 from awml.engine.revision import Revision
-from awml.engine.run import Run, examine
+from awml.engine.run import Loader, Run, examine
 from awml.engine.settings import Settings
 from awml.engine.views import well_formed
 from awml.errors import UsageError
 from awml.finding import InvalidFile
-from awml.loading.documents import load_document
+from awml.loading.documents import load_documents
 from awml.loading.files import Tree
 from awml.model import VERSIONS, Document, Part, Platform, Workflow
-from awml.source import Reader, Source
+from awml.source import Source, Unreadable
 
 Key = tuple[str, str]
 """A part's name on both sides: its file's name, and its id."""
@@ -40,32 +40,31 @@ class Side(NamedTuple):
         return self.names[part.source], part.id
 
 
-def _loader() -> Callable[[str, Reader], Document]:
-    """Loads a file, converted if need be. One that is the same on both sides is loaded once."""
-    loaded: dict[tuple[str, bytes], Document] = {}
+def _loader() -> Loader:
+    """Loads files, converted if need be. One that is the same on both sides is loaded once."""
+    loaded: dict[tuple[str, str], Document] = {}
 
-    def load(file: str, read: Reader) -> Document:
-        try:
-            data = read(file)
-        except (OSError, ValueError):
-            return load_document(file, read)
-        if (file, data) not in loaded:
-            document = load_document(file, lambda _: data)
-            if any(check in ("file.version", "kinds.known") for check, _ in document.faults):
-                with suppress(InvalidFile):
-                    document = upgrade(file, lambda _: data, min(VERSIONS.values())).document
-            loaded[file, data] = document
-        return loaded[file, data]
+    def load(sources: Sequence[Source | Unreadable], cores: int) -> Iterator[Document]:
+        known = [loaded.get((s.file, s.text)) if isinstance(s, Source) else None for s in sources]
+        new = [source for source, seen in zip(sources, known, strict=True) if not seen]
+        fresh = iter([_current(document) for document in load_documents(new, cores)])
+        for seen in known:
+            document = seen or next(fresh)
+            if document.content:
+                loaded[document.file, document.source.text] = document
+            yield document
 
     return load
 
 
-def _side(
-    request: Request,
-    tree: Tree,
-    load: Callable[[str, Reader], Document],
-    root: str,
-) -> Side:
+def _current(document: Document) -> Document:
+    if any(check in ("file.version", "kinds.known") for check, _ in document.faults):
+        with suppress(InvalidFile):
+            return upgrade(document.source, min(VERSIONS.values())).document()
+    return document
+
+
+def _side(request: Request, tree: Tree, load: Loader, root: str) -> Side:
     options = dataclasses.replace(options_for(request, tree), load=load)
     if isinstance(tree, Revision):
         options = dataclasses.replace(options, read=tree.read)

@@ -71,22 +71,22 @@ def _report(conversions: "list[Conversion]") -> bool:
 
 def _one(args: argparse.Namespace) -> int:
     from awml.converting.conversion import reviewed, target
-    from awml.converting.upgrade import upgrade
+    from awml.converting.upgrade import source_of, upgrade
     from awml.engine.request import options_for
     from awml.loading.files import Tree
 
     request, name = request_for(args), args.implementation or "default"
     to, options = target(args.to, name), options_for(request, Tree())
-    first, second = [*request.paths, None][:2]
     refuse_overwriting([args.output], list(request.paths))
-    conversions = reviewed([upgrade(first or "", options.read, to, second, name)], options)
+    first, *others = (source_of(path, options.read) for path in request.paths)
+    conversions = reviewed([upgrade(first, to, next(iter(others), None), name)], options)
     emit(conversions[0].text, args.output)
     return int(_report(conversions))
 
 
 def _each(args: argparse.Namespace) -> int:
-    from awml.converting.conversion import reviewed, target, unified_diff
-    from awml.converting.upgrade import upgrade
+    from awml.converting.conversion import reviewed, target, upgrade_each
+    from awml.converting.unified import unified_diff
     from awml.engine.choosing import choose_files
     from awml.engine.request import options_for
     from awml.finding import InvalidFile
@@ -103,9 +103,12 @@ def _each(args: argparse.Namespace) -> int:
         raise UsageError("there is no AWML file to convert")
     upgrades, rows = [], []
     with Progress() as progress:
-        for done, file in enumerate(files, 1):
+        for done, (file, result) in enumerate(
+            zip(files, upgrade_each(files, to, options), strict=True), 1
+        ):
             try:
-                result = upgrade(file, options.read, to)
+                if isinstance(result, InvalidFile):
+                    raise result
                 if args.write and result.changed:
                     write_file(file, result.text.encode())
             except InvalidFile as error:

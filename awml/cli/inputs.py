@@ -32,6 +32,7 @@ def add_paths(
 def request_for(args: argparse.Namespace, **options: Any) -> "Request":
     """The request for the files that `add_paths` took."""
     from awml.engine.request import Request
+    from awml.loading.parallel import usable_cores
 
     return Request(
         [args.stdin_name if path == "-" else path for path in args.paths],
@@ -39,6 +40,7 @@ def request_for(args: argparse.Namespace, **options: Any) -> "Request":
         follow_refs=args.follow_refs,
         config=args.config,
         read=stdin_reader(args.stdin_name) if "-" in args.paths else None,
+        cores=usable_cores(),
         **options,
     )
 

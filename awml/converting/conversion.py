@@ -1,15 +1,19 @@
 """Convert files, then check the results together, as `awml check` would."""
 
-import difflib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
-from awml.converting.upgrade import Upgrade
+from awml.converting.draft import BY_HAND, ToDo
+from awml.converting.upgrade import Upgrade, source_of, upgrade
 from awml.engine.run import Options, judge
 from awml.errors import UsageError
-from awml.finding import Finding
+from awml.finding import Finding, Hit, InvalidFile, Severity
 from awml.loading.grammars import ID
-from awml.model import VERSIONS, Version
+from awml.loading.parallel import ahead
+from awml.model import VERSIONS, Document, Version, Workflow
+from awml.source import Located, Source
 from awml.spelling import chosen
 from awml.wording import quote
 
@@ -37,29 +41,44 @@ def target(version: str, implementation: str) -> Version:
 
 
 def reviewed(upgrades: Sequence[Upgrade], options: Options) -> list[Conversion]:
+    documents = [upgrade.document() for upgrade in upgrades]
     failures: dict[str, list[Finding]] = {}
-    for found in judge([upgrade.document for upgrade in upgrades], options).report.failures:
+    for found in judge(documents, options).report.failures:
         failures.setdefault(found.file, []).append(found)
     return [
         Conversion(
-            upgrade.old.file,
+            document.file,
             str(upgrade.old_version),
             str(upgrade.version),
             upgrade.text,
             upgrade.changed,
-            (*upgrade.to_do, *failures.get(upgrade.old.file, ())),
+            (*_by_hand(upgrade.to_do, document), *failures.get(document.file, ())),
         )
-        for upgrade in upgrades
+        for upgrade, document in zip(upgrades, documents, strict=True)
     ]
 
 
-def unified_diff(upgrade: Upgrade) -> str:
-    """A patch that `patch -p0` can apply."""
-    old, new = (upgrade.old.bom + upgrade.old.text).encode(), upgrade.text.encode()
-    name = upgrade.old.file.encode(errors="surrogateescape")
-    rows = difflib.diff_bytes(
-        difflib.unified_diff, old.splitlines(True), new.splitlines(True), name, name
-    )
-    ending = b"\n\\ No newline at end of file\n"
-    patch = b"".join(row if row.endswith((b"\n", b"\r")) else row + ending for row in rows)
-    return patch.decode(errors="surrogateescape")
+def _by_hand(to_do: Sequence[ToDo], document: Document) -> Iterator[Finding]:
+    parts = document.content.parts if to_do and isinstance(document.content, Workflow) else ()
+    by_id: dict[str | None, Located] = {part.id: part for part in parts}
+    for part, message, advice in dict.fromkeys(to_do):
+        where = by_id.get(part) or Located(document.source, ("awml",))
+        yield Hit(where, message, advice).finding(BY_HAND, Severity.FAILURE)
+
+
+def upgrade_each(
+    files: Sequence[str], to: Version, options: Options
+) -> Iterator[Upgrade | InvalidFile]:
+    sources: list[Source | InvalidFile] = []
+    for file in files:
+        try:
+            sources.append(source_of(file, options.read))
+        except InvalidFile as error:
+            sources.append(error)
+    readable = [source for source in sources if isinstance(source, Source)]
+    with closing(ahead(partial(upgrade, to=to), readable, options.cores)) as results:
+        for source in sources:
+            try:
+                yield next(results)() if isinstance(source, Source) else source
+            except InvalidFile as error:
+                yield error

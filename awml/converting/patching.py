@@ -12,11 +12,12 @@ from awml.converting.layout import (
     content_end,
     content_start,
     indent_before,
+    newline_of,
     next_row,
     next_token,
     skip,
 )
-from awml.converting.style import Style, scalar
+from awml.converting.style import Style, inline, scalar
 from awml.source import Node, Shape, Source
 
 _REST_OF_ROW = re.compile(r"[ \t]*(,?)[ \t]*(?:#[^\r\n]*)?(?=[\r\n])")
@@ -46,26 +47,50 @@ class _Change(NamedTuple):
 
 def applied(text: str, edits: Sequence[Edit]) -> str:
     pieces, done = list[str](), 0
-    # An anchored value is reached once through each alias of it.
-    for start, end, new in sorted(dict.fromkeys(edits), key=lambda edit: edit[:2]):
+    for start, end, new in edits:
         pieces += text[done:start], new
         done = max(done, end)
     return "".join(pieces) + text[done:]
 
 
-class Patch:
-    def __init__(self, source: Source, old: Fields, new: Fields) -> None:
-        self._style = Style(source.text, source.outline)
-        self._newline = self._style.newline
-        # Every row then has an end, the last one too.
-        self._padding = "" if source.text.endswith(("\n", "\r")) else self._newline
-        self._text = source.text + self._padding
-        self._top = source.outline
-        self.edits: list[Edit] = []
-        self._mapping(source.outline, old, new)
+def edits_between(source: Source, old: Fields, new: Fields) -> list[Edit]:
+    """The edits, in order. They overlap only where aliases make them impossible."""
+    # The patcher needs every row to have an end, the last one too.
+    padding = "" if source.text.endswith(("\n", "\r")) else newline_of(source.text)
+    padded = source.text + padding
+    # An anchored value is reached once through each alias of it.
+    found = dict.fromkeys(_Patch(padded, source.outline, old, new).edits)
+    edits = sorted(found, key=lambda edit: edit[:2])
+    if not padding or not edits or edits[-1].end <= len(source.text):
+        return edits
+    # The edits that reach the padding become one, which leaves the last row without an end.
+    start, tail = len(source.text), list[Edit]()
+    while edits and edits[-1].end >= start:
+        tail.insert(0, edits.pop())
+        start = min(start, max(0, tail[0].start - len(padding)))
+    return [
+        *edits,
+        Edit(start, len(source.text), applied(padded, tail)[start:].removesuffix(padding)),
+    ]
 
-    def text(self) -> str:
-        return applied(self._text, self.edits).removesuffix(self._padding)
+
+def scalar_edit(text: str, node: Node, value: object) -> Edit:
+    """Replace a value that has no entries, keeping its anchor, its quotes and any comment."""
+    start, end = content_start(text, node), content_end(text, node)
+    written = inline(value, node.style if node.style in ("'", '"') else "")
+    if start >= end and text[start - 1] != " ":
+        written = f" {written}"
+    written += "".join(f" {comment}" for _, comment in comments_in(text, node, start, end))
+    return Edit(start, max(start, end), written)
+
+
+class _Patch:
+    def __init__(self, text: str, top: Node, old: Fields, new: Fields) -> None:
+        self._text, self._top = text, top
+        self._style = Style(text, top)
+        self._newline = self._style.newline
+        self.edits: list[Edit] = []
+        self._mapping(top, old, new)
 
     def _value(self, key: Node | None, node: Node, old: Any, new: Any) -> None:
         if new is old or (isinstance(new, str) and new == old):
@@ -76,12 +101,7 @@ class Patch:
         elif isinstance(old, list) and isinstance(new, list) and old:
             self._list(key, node, old, new)
         else:
-            start, end = content_start(self._text, node), content_end(self._text, node)
-            text = self._style.flow(new, None, node.style if node.style in ("'", '"') else "")
-            if start >= end and self._text[start - 1] != " ":
-                text = f" {text}"
-            text += "".join(f" {each}" for _, each in comments_in(self._text, node, start, end))
-            self.edits.append(Edit(start, max(start, end), text))
+            self.edits.append(scalar_edit(self._text, node, new))
 
     def _mapping(self, node: Node, old: Fields, new: Fields) -> None:
         renamed: dict[Hashable, str] = dict(new.renamed if isinstance(new, Row) else ())

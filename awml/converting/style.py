@@ -31,6 +31,13 @@ def scalar(value: object, style: str = "") -> str:
     return _UNSAFE_IN_QUOTES.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
 
 
+def inline(value: Any, quote: str = "") -> str:
+    """A value on one row, where it has no neighbour to copy."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{scalar(k)}: {inline(v)}" for k, v in value.items()) + "}"
+    return f"[{', '.join(map(inline, value))}]" if isinstance(value, list) else scalar(value, quote)
+
+
 class Style:
     def __init__(self, text: str, top: Node) -> None:
         self._text = text

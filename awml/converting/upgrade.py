@@ -3,19 +3,18 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from awml.converting.draft import BY_HAND, Draft, Fields, edited, refusal
+from awml.converting.draft import Draft, Fields, ToDo, edited, refusal
 from awml.converting.forks import MOST_LINES, TooManyLines
 from awml.converting.joining import join
-from awml.converting.patching import Edit, Patch, applied
+from awml.converting.patching import Edit, applied, edits_between, scalar_edit
 from awml.converting.steps import drop_view, respell, restructure
-from awml.converting.style import Style
-from awml.finding import Check, Finding, Hit, InvalidFile, Severity
+from awml.converting.style import inline
+from awml.finding import Check, Hit, InvalidFile, Severity
 from awml.loading.documents import decode_document, top_mapping
-from awml.model import OLD_VERSIONS, VERSIONS, Document, Version, Workflow
+from awml.model import OLD_VERSIONS, VERSIONS, Document, Version
 from awml.source import (
     MAX_BYTES,
     Bare,
@@ -31,25 +30,31 @@ from awml.source import (
 )
 
 _KNOWN = OLD_VERSIONS | VERSIONS
+_NEAR_THE_TOP = 400
 _UNREADABLE = Check("file.yaml", "", "")
 
 
-@dataclass(frozen=True)
-class Upgrade:
+class Upgrade(NamedTuple):
+    """A proved result. It holds only plain values, so that another process can make it."""
+
     old: Source
+    new: Source
+    values: Fields
     old_version: Version
     version: Version
-    document: Document
-    """The result, loaded."""
-    to_do: tuple[Finding, ...]
+    edits: Sequence[Edit]
+    to_do: Sequence[ToDo]
 
     @property
     def text(self) -> str:
-        return self.old.bom + self.document.source.text
+        return self.old.bom + self.new.text
 
     @property
     def changed(self) -> bool:
-        return self.document.source.text != self.old.text
+        return self.new.text != self.old.text
+
+    def document(self) -> Document:
+        return decode_document(self.new, self.values)
 
 
 class _Input(NamedTuple):
@@ -70,13 +75,24 @@ class _Input(NamedTuple):
         return Located(self.source, (key,))
 
 
-def _open(file: str, read: Reader) -> _Input:
+def _invalid(error: Unreadable) -> InvalidFile:
+    hits = map(Hit.of, error.problems)
+    return InvalidFile([hit.finding(_UNREADABLE, Severity.FAILURE) for hit in hits])
+
+
+def source_of(file: str, read: Reader) -> Source:
+    """Raises InvalidFile."""
     try:
-        source = open_source(file, read)
+        return open_source(file, read)
+    except Unreadable as error:
+        raise _invalid(error) from error
+
+
+def _read(source: Source) -> _Input:
+    try:
         top = top_mapping(source, parse(source))
     except Unreadable as error:
-        hits = map(Hit.of, error.problems)
-        raise InvalidFile([hit.finding(_UNREADABLE, Severity.FAILURE) for hit in hits]) from error
+        raise _invalid(error) from error
     declared = top.get("awml")
     written = declared.text if isinstance(declared, Bare) else declared
     if not isinstance(written, str) or written not in _KNOWN:
@@ -89,33 +105,38 @@ def _open(file: str, read: Reader) -> _Input:
 
 
 def upgrade(
-    file: str, read: Reader, to: Version, other: str | None = None, implementation: str = "default"
+    source: Source, to: Version, other: Source | None = None, implementation: str = "default"
 ) -> Upgrade:
     """With `other`, the two are a pair of views, in either order. Raises InvalidFile."""
-    design, platform = _open(file, read), _open(other, read) if other else None
+    design, platform = _read(source), _read(other) if other else None
     if platform and design.view() == "platform":
         design, platform = platform, design
     _require_views(design, platform)
+    old, versions = design.source, (design.version, max(design.version, to))
+    draft = _drafted(design, platform, to, implementation)
+    if draft.top is design.top:
+        return Upgrade(old, old, design.top, *versions, (), ())
 
-    draft, source = _drafted(design, platform, to, implementation), design.source
-    top = design.top
-    if draft.top is not top:
-        patch = Patch(source, top, draft.top)
-        result = _proved(design.source, patch.text(), draft.top)
-        if result is None and (unshared := _unshared(source, top, patch.edits)):
-            draft = _drafted(
-                design._replace(source=unshared[0], top=unshared[1]), platform, to, implementation
-            )
-            result = _proved(design.source, Patch(*unshared, draft.top).text(), draft.top)
-        if result is None:
-            problem = "the file can't be edited safely: the new text wouldn't say what it should"
-            raise refusal(
-                design.at("awml"), problem, help="write it in plainer YAML, and try again"
-            )
-        source, top = result
-    document = decode_document(source, top)
-    to_do = tuple(_to_do(draft, document))
-    return Upgrade(design.source, design.version, max(design.version, to), document, to_do)
+    for edits in _attempts(design, draft.top):
+        if result := _proved(old, applied(old.text, edits), draft.top):
+            return Upgrade(old, *result, *versions, edits, draft.to_do)
+    if unshared := _unshared(old, design.top, edits):
+        draft = _drafted(_Input(*unshared, design.version), platform, to, implementation)
+        text = applied(unshared[0].text, edits_between(*unshared, draft.top))
+        if result := _proved(old, text, draft.top):
+            return Upgrade(old, *result, *versions, [Edit(0, len(old.text), text)], draft.to_do)
+    problem = "the file can't be edited safely: the new text wouldn't say what it should"
+    raise refusal(design.at("awml"), problem, help="write it in plainer YAML, and try again")
+
+
+def _attempts(design: _Input, new: Fields) -> Iterator[list[Edit]]:
+    source, old = design.source, design.top
+    if old.keys() == new.keys() and all(new[key] is old[key] for key in old if key != "awml"):
+        # Most files change in their version alone, and that is near the top.
+        head = Source(source.file, source.text[:_NEAR_THE_TOP])
+        if head.outline.shape is Shape.MAPPING and "awml" in head.outline.entries():
+            yield [scalar_edit(head.text, head.outline.find(("awml",)), new["awml"])]
+    yield edits_between(source, old, new)
 
 
 def _require_views(design: _Input, platform: _Input | None) -> None:
@@ -167,7 +188,6 @@ def _unshared(source: Source, top: Fields, edits: Sequence[Edit]) -> tuple[Sourc
     ordered = sorted(edits)
     starts = [edit.start for edit in ordered]
     furthest = list(accumulate((edit.end for edit in ordered), max))
-    style = Style(source.text, source.outline)
 
     def is_edited(node: Node) -> bool:
         count = bisect_left(starts, node.end + 1)
@@ -176,7 +196,7 @@ def _unshared(source: Source, top: Fields, edits: Sequence[Edit]) -> tuple[Sourc
         )
 
     replacements = [
-        Edit(alias.start, alias.end, style.flow(_value(alias)))
+        Edit(alias.start, alias.end, inline(_value(alias)))
         for alias in _aliases(source.outline)
         if alias.target and is_edited(alias.target)
     ]
@@ -195,11 +215,3 @@ def _value(node: Node) -> Any:
     if node.shape is Shape.MAPPING:
         return {key: _value(value) for key, (_, value) in node.entries().items()}
     return list(map(_value, node.children)) if node.shape is Shape.LIST else node.value
-
-
-def _to_do(draft: Draft, document: Document) -> Iterator[Finding]:
-    parts = document.content.parts if isinstance(document.content, Workflow) else ()
-    by_id: dict[str | None, Located] = {part.id: part for part in parts} if draft.to_do else {}
-    for part, message, advice in dict.fromkeys(draft.to_do):
-        where = by_id.get(part) or Located(document.source, ("awml",))
-        yield Hit(where, message, advice).finding(BY_HAND, Severity.FAILURE)

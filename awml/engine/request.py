@@ -23,6 +23,8 @@ class Request:
     read: Reader | None = None
     """Reads the files to check in place of the disk. Folders and settings still come from disk."""
     progress: Callable[[int, int], None] | None = None
+    cores: int = 1
+    """More than one forks, which a library mustn't do behind its caller's back."""
 
 
 def options_for(request: Request, tree: Tree) -> Options:
@@ -35,6 +37,7 @@ def options_for(request: Request, tree: Tree) -> Options:
         request.pedantic,
         request.follow_refs,
         progress=request.progress,
+        cores=request.cores,
     )
 
 

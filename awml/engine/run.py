@@ -10,15 +10,17 @@ from awml.analysis.project import Project
 from awml.engine.accepting import UNUSED, Excuses, Standing
 from awml.engine.settings import Settings
 from awml.finding import Check, FileResult, Finding, Hit, Note, Report, Severity, View
-from awml.loading.documents import load_document
+from awml.loading.documents import load_documents, opened
 from awml.loading.files import Identity, is_ww
 from awml.loading.refs import files_named, path_named, referring_parts, refs_to_nothing
 from awml.model import Document
 from awml.rules import RULES
-from awml.source import Reader, Source, read_file
+from awml.source import Reader, Source, Unreadable, read_file
 
 if TYPE_CHECKING:
     from awml.ww.checking import Checked
+
+Loader = Callable[[Sequence[Source | Unreadable], int], Iterable[Document]]
 
 _POSITION = {rule.check.id: index for index, rule in enumerate(RULES)}
 
@@ -33,7 +35,8 @@ class Options:
     standing: Standing | None = None
     """Findings that were there before, and so don't count."""
     progress: Callable[[int, int], None] | None = None
-    load: Callable[[str, Reader], Document] = load_document
+    load: Loader = load_documents
+    cores: int = 1
 
 
 @dataclass(frozen=True)
@@ -76,18 +79,18 @@ def examine(files: Sequence[str], options: Options | None = None) -> Run:
 
 
 def _load(files: Sequence[str], options: Options) -> list[Document]:
-    identity = Identity()
-    queue, documents = list(files), []
+    identity, documents = Identity(), list[Document]()
     given = set(map(identity, files)) if options.follow_refs else set()
-    for file in queue:
-        documents.append(options.load(file, options.read))
-        for part in referring_parts(documents[-1:] if options.follow_refs else ()):
-            path = path_named(part)
-            if path and identity(path) not in given:
-                given.add(identity(path))
-                queue.append(path)
-        if options.progress:
-            options.progress(len(documents), len(queue))
+    while files:
+        done = len(documents)
+        for document in options.load([opened(file, options.read) for file in files], options.cores):
+            documents.append(document)
+            if options.progress:
+                options.progress(len(documents), done + len(files))
+        parts = referring_parts(documents[done:] if options.follow_refs else ())
+        named = {identity(path): path for path in map(path_named, parts) if path}
+        files = [path for name, path in named.items() if name not in given]
+        given.update(named)
     return documents
 
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from awml.engine.run import Options, Run, judge
 from awml.errors import UsageError
 from awml.finding import InvalidFile
-from awml.loading.documents import load_document
+from awml.loading.documents import load_documents
 from awml.model import Document
+from awml.source import Source
 
 if TYPE_CHECKING:
     from awml.ww.checking import Checked, Converted
@@ -16,13 +17,9 @@ if TYPE_CHECKING:
 
 def ww_documents(projects: Sequence["Checked"]) -> list[tuple["Converted", Document]]:
     """Each ww workflow as AWML, in a file that is only imagined, inside its `ww.yaml`."""
-    found = []
-    for checked in projects:
-        for workflow in checked.workflows():
-            data = workflow.text.encode()
-            file = os.path.join(checked.files[0], workflow.file)
-            found.append((workflow, load_document(file, {file: data}.__getitem__)))
-    return found
+    pairs = [(checked.files[0], each) for checked in projects for each in checked.workflows()]
+    sources = [Source(os.path.join(root, each.file), each.text) for root, each in pairs]
+    return list(zip((each for _, each in pairs), load_documents(sources), strict=True))
 
 
 def well_formed(run: Run) -> Run:

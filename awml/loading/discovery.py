@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
+from pathspec import GitIgnoreSpec, Pattern
 
 from awml.loading.files import Tree, is_ww, is_yaml_name, join, listed
 from awml.source import MAX_BYTES, Source, Unreadable, parse
@@ -27,11 +27,11 @@ class Ignore(NamedTuple):
 
     @classmethod
     def of(cls, folder: str, patterns: Iterable[str]) -> "Ignore":
-        spec = GitIgnoreSpec.from_lines([])
+        compiled: list[Pattern] = []
         for pattern in patterns:
             with suppress(ValueError, re.error):  # Git passes over a malformed pattern too.
-                spec += GitIgnoreSpec.from_lines([pattern])
-        return cls(os.path.join(os.path.abspath(folder), ""), spec)
+                compiled += GitIgnoreSpec.from_lines([pattern]).patterns
+        return cls(os.path.join(os.path.abspath(folder), ""), GitIgnoreSpec(compiled))
 
     def verdict(self, absolute: str, *, is_folder: bool = False) -> bool | None:
         """Whether the path is ignored; None if no pattern speaks of it."""

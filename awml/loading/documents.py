@@ -1,11 +1,14 @@
-"""Load one file as far as it can be read."""
+"""Load each file as far as it can be read."""
 
 import dataclasses
 import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import Any
 
 from awml.finding import Hit, View
 from awml.loading.decoder import Decoder
+from awml.loading.parallel import ahead
 from awml.loading.tables import CONVERT, PLATFORM, WORKFLOW
 from awml.model import OLD_VERSIONS, VERSIONS, Document, Version
 from awml.source import (
@@ -24,12 +27,23 @@ from awml.wording import listing, quote
 _GRAPH_LISTS = {("scopes",), ("parts",), ("lines",)}
 
 
-def load_document(file: str, read: Reader) -> Document:
+def opened(file: str, read: Reader) -> Source | Unreadable:
     try:
-        source = open_source(file, read)
-        return decode_document(source, parse(source))
+        return open_source(file, read)
     except Unreadable as error:
-        return unreadable_document(error)
+        return error
+
+
+def load_documents(sources: Sequence[Source | Unreadable], cores: int = 1) -> Iterator[Document]:
+    readable = [source for source in sources if isinstance(source, Source)]
+    with closing(ahead(parse, readable, cores)) as values:
+        for source in sources:
+            try:
+                if isinstance(source, Unreadable):
+                    raise source
+                yield decode_document(source, next(values)())
+            except Unreadable as error:
+                yield unreadable_document(error)
 
 
 def unreadable_document(error: Unreadable) -> Document:

@@ -14,17 +14,21 @@ _STEPS = Kind.AI, Kind.CODE, Kind.PERSON
 _MAY_ACT = frozenset({Op.DO, Op.OTHER, None})
 _READ_ONLY = frozenset({Op.ANSWER, Op.CHECK})
 _CHANGES_NAMED = 4
+_MOST_PAIRS = 50_000
+"""Steps times actions can be a square of the file. Past this, each step gets one finding."""
 
 
 @rule("operations.only-do-acts", "Only a do step acts", red_line=True)
 def only_do_acts(flow: Flow) -> Iterator[Hit]:
     """A step that leads to an outside action, directly or through reviews and approvals, has the op
     `do` (or `other`, or none). Keeping deciding apart from acting shows exactly where the world
-    is changed."""
+    is changed. There is a finding per step and action; past 50,000 in a file, one per step."""
     actions = Effects(flow, action_entered)
+    room = _MOST_PAIRS
     for step in flow.parts_of(*_STEPS):
         if step.op not in _MAY_ACT:
-            for action, edge in actions.of(step):
+            for action, edge in islice(actions.of(step), max(1, room)):
+                room -= 1
                 way = "" if edge.head is action else f" through {edge.head}"
                 yield Hit(
                     edge.line,

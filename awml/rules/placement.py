@@ -47,7 +47,7 @@ def part_is_placed(flow: Flow) -> Iterator[Hit]:
     for implementation in filter(_is_whole, flow.workflow.implementations):
         names = {name for block in implementation.blocks for name in block.parts}
         # A misspelt id has had its finding.
-        meant = map(flow.meant_by, names - flow.parts.keys())
+        meant = [flow.meant_by(name) for name in names if name not in flow.parts]
         placed[implementation] = names.union(part.id for part in meant if part)
     everywhere = set.intersection(*placed.values()) if placed else flow.parts
     for part in flow.parts.values():

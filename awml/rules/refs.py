@@ -1,11 +1,12 @@
 """Files given together agree about what they share."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 
 from awml.analysis.flow import Edge, Flow
 from awml.analysis.project import Project
 from awml.finding import Hit, Note, View
-from awml.model import SHAREABLE, Kind, Part
+from awml.model import SHAREABLE, Kind, Part, Scope
 from awml.rules.registry import found_on_loading, project_rule
 from awml.spelling import did_you_mean
 from awml.wording import listing, printable, quote
@@ -46,27 +47,34 @@ def ref_names_a_part(project: Project) -> Iterator[Hit]:
         yield Hit(part, f"the ref of {part} {problem}", advice, at="ref")
 
 
-def _differences(project: Project, copy: Part, original: Part) -> Iterator[tuple[str, str]]:
+def _differences(
+    project: Project, copy: Part, original: Part, of_scopes: Callable[[Scope, Scope], list[str]]
+) -> Iterator[tuple[str, str]]:
     """Each field of the copy that is out of step, with what differs."""
     for key in ("kind", "label", "at"):
         here, there = getattr(copy, key), getattr(original, key)
         if here != there and key not in copy.damaged | original.damaged:
             yield key, f"{key} ({_shown(here)} here, {_shown(there)} there)"
-    scopes = [project.scopes_of(part) for part in (copy, original)]
-    mine, theirs = scopes[0].of(copy), scopes[1].of(original)
-    if "in" in copy.damaged | original.damaged or (copy.scope and not mine):
+    mine, theirs = (project.scopes_of(part).of(part) for part in (copy, original))
+    unknown = (copy.scope and not mine) or (original.scope and not theirs)
+    if unknown or "in" in copy.damaged | original.damaged:
         return
-    if not mine or not theirs:
-        if mine is not theirs and (theirs or not original.scope):
-            yield "in", f"scope ({_shown(copy.scope)} here, {_shown(original.scope)} there)"
-        return
-    broken = mine.damaged | theirs.damaged
-    if not scopes[0].same_people(mine, scopes[1], theirs) and "label" not in broken:
-        yield "in", f"people ({quote(mine.label)} here, {quote(theirs.label)} there)"
+    if mine and theirs:
+        yield from (("in", difference) for difference in of_scopes(mine, theirs))
+    elif mine or theirs:
+        yield "in", f"scope ({_shown(copy.scope)} here, {_shown(original.scope)} there)"
+
+
+def _scope_differences(project: Project, mine: Scope, theirs: Scope) -> list[str]:
+    found, broken = [], mine.damaged | theirs.damaged
+    same_people = project.scopes_of(mine).same_people(mine, project.scopes_of(theirs), theirs)
+    if not same_people and "label" not in broken:
+        found.append(f"people ({quote(mine.label)} here, {quote(theirs.label)} there)")
     terms, their_terms = mine.processing, theirs.processing
     same_terms = terms.same_as(their_terms) if terms and their_terms else terms is their_terms
     if not same_terms and "processing" not in broken:
-        yield "in", f"terms ({_shown(terms)} here, {_shown(their_terms)} there)"
+        found.append(f"terms ({_shown(terms)} here, {_shown(their_terms)} there)")
+    return found
 
 
 def _shown(value: object) -> str:
@@ -78,8 +86,10 @@ def copies_agree(project: Project) -> Iterator[Hit]:
     """A context, connector or surface has the same kind, label and `at` as the part that its ref
     names, and a scope with the same people and terms. They are one thing, so two accounts of who
     sees it can't both be true. Ids, scope names and `untrusted` may differ."""
+    of_scopes = cache(partial(_scope_differences, project))
     for copy, original in project.sharing.named.items():
-        if copy.kind in SHAREABLE and (differences := list(_differences(project, copy, original))):
+        found = _differences(project, copy, original, of_scopes) if copy.kind in SHAREABLE else ()
+        if differences := list(found):
             key = differences[0][0]
             yield Hit(
                 copy,

@@ -42,7 +42,9 @@ def reaching(
         )
 
     def narrowed(target: Part, sources: Collection[Located]) -> Hit:
-        return hit(target, ways.only_from(sources), sources)
+        shortest = ways.ending_with(ways.nearest(entries[target])[0])
+        still_serves = shortest[0].subject in sources and len(entries[target]) == 1
+        return hit(target, ways if still_serves else ways.only_from(sources), sources)
 
     if entries:
         ways = Ways(taint, len(entries))

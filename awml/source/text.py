@@ -27,6 +27,10 @@ class Source:
     def __repr__(self) -> str:
         return f"Source({self.file!r})"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process gets the text alone, since an outline is quicker made than sent."""
+        return Source, (self.file, self.bom + self.text, self.resolve)
+
     @cached_property
     def outline(self) -> Node:
         return outline(self.text, self.resolve)

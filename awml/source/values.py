@@ -13,6 +13,8 @@ from awml.source.text import Problem, Source, Unreadable
 
 MAX_DEPTH = 64
 MAX_VALUES = 1_000_000
+MAX_REPEATED = 32 << 20
+"""Characters that aliases may stand for, since a few values can still be a vast text."""
 
 # A value takes at most three events (key, start, end), so this many mean too many values.
 _MAX_EVENTS = 3 * MAX_VALUES + 8
@@ -43,8 +45,9 @@ def parse(source: Source) -> object:
 class _Builder:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.anchors: dict[str, tuple[object, int, int]] = {}
-        """Each anchor's value, how many values that holds, and how deep it goes."""
+        self.anchors: dict[str, tuple[object, int, int, int]] = {}
+        """Each anchor's value, with the values, levels and characters that it holds."""
+        self.repeated = 0
         self.bad_keys = False
         self.innermost: list[Any] = []
         self.outer: list[tuple[list[Any], Any, int, int]] = []
@@ -66,7 +69,7 @@ class _Builder:
                 else:
                     items.append(self.tagged(event))
                 if event.anchor is not None:
-                    anchors[event.anchor] = items[-1], 0, 0
+                    anchors[event.anchor] = items[-1], 0, 0, len(event.value)
             elif sort is start_mapping or sort is start_list:
                 outer.append((items, event, values, depth))
                 self.innermost = items = []
@@ -76,7 +79,7 @@ class _Builder:
                 if event.tag not in _PLAIN_TAGS:
                     raise self.unknown_tag(event)
                 if event.anchor is not None:
-                    anchors[event.anchor] = _OPEN, 0, 0
+                    anchors[event.anchor] = _OPEN, 0, 0, self.repeated
             elif sort is end_mapping or sort is end_list:
                 whole = items if sort is end_list else self.mapping(items, outer[-1][1])
                 values += len(items) if sort is end_list else len(items) >> 1
@@ -88,7 +91,9 @@ class _Builder:
                 depth += 1
                 # An anchor reused inside the value is the later one, and keeps the name.
                 if opening.anchor is not None and anchors[opening.anchor][0] is _OPEN:
-                    anchors[opening.anchor] = whole, values - values_before, depth
+                    length = event.end_mark.index - opening.start_mark.index
+                    length += self.repeated - anchors[opening.anchor][3]
+                    anchors[opening.anchor] = whole, values - values_before, depth, length
                 if depth < depth_beside:
                     depth = depth_beside
             elif sort is alias:
@@ -155,7 +160,12 @@ class _Builder:
         if self.anchors[event.anchor][0] is _OPEN:
             message = f"the alias *{event.anchor} is inside the value it names"
             raise self.refusal(event, message, "write the value out")
-        return self.anchors[event.anchor]
+        value, size, height, length = self.anchors[event.anchor]
+        self.repeated += length
+        if self.repeated > MAX_REPEATED:
+            message = f"aliases repeat more than the limit of {MAX_REPEATED >> 20} MiB of text"
+            raise self.refusal(event, message, "split it into several files")
+        return value, size, height
 
     def unknown_tag(self, event: Any) -> Unreadable:
         tag = event.tag.replace(CORE_TAG, "!!")

@@ -149,3 +149,20 @@ def test_a_failed_write_says_so():
 def test_ctrl_c_ends_quietly(write, cli, monkeypatch):
     monkeypatch.setattr("awml.engine.run.files_named", lambda _: signal.raise_signal(signal.SIGINT))
     assert cli("check", write("a.yaml", CLEAN)) == (130, "", "")
+
+
+def test_several_cores_give_the_same_output_as_one(write, cli, monkeypatch):
+    monkeypatch.setattr("awml.loading.parallel._CHARACTERS_WORTH_A_PROCESS", 1)
+    fixtures = ROOT / "fixtures"
+    files = [
+        *sorted(fixtures.glob("c*/**/*[dg8].yaml"))[:80],
+        *fixtures.glob("convert/*"),
+        write("a.yaml", "["),
+        "gone",
+    ]
+    outcomes = []
+    for cores in (1, 2):
+        monkeypatch.setattr("awml.loading.parallel.usable_cores", lambda cores=cores: cores)
+        outcomes.append([cli("check", "--json", *files), cli("convert", "--diff", *files)])
+    assert outcomes[0] == outcomes[1]
+    assert [(outcome.status, bool(outcome.out)) for outcome in outcomes[0]] == [(1, True)] * 2

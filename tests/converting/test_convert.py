@@ -118,9 +118,7 @@ def test_anchors_survive_and_an_alias_of_an_edited_row_is_written_out():
 
 
 def test_a_text_that_would_say_something_else_is_never_written(write, cli, monkeypatch):
-    monkeypatch.setattr(
-        "awml.converting.patching.Patch.text", lambda _: NEW.replace("news", "olds")
-    )
+    monkeypatch.setattr("awml.converting.upgrade.applied", lambda *_: NEW.replace("news", "olds"))
     status, _, err = cli("convert", "--write", write("a.yaml", OLD))
     assert (status, "edited safely" in err, Path("a.yaml").read_text()) == (1, True, OLD)
 

@@ -3,6 +3,8 @@
 import json
 import random
 import re
+import subprocess
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -109,3 +111,14 @@ def test_conversion_keeps_comments_and_meaning_and_converges(batch):
         for trait in (r"^\ufeff", r"\n\Z"):
             assert bool(re.search(trait, new)) == bool(re.search(trait, old)), (seed, trait)
         assert set(re.findall(r"\r?\n", new)) <= set(re.findall(r"\r?\n", old) or ["\n"]), seed
+
+
+def test_the_patch_of_every_conversion_applies(write, cli):
+    texts = {}
+    for seed in range(60):
+        rng = random.Random(seed)
+        text = written(old_workflow(rng), rng)
+        texts[write(f"file {seed}.yaml", text)] = converted(text)
+    patch = cli("convert", "--diff", ".").out
+    subprocess.run(["git", "apply", "-p0"], input=patch.encode(), check=True, capture_output=True)
+    assert {name: Path(name).read_bytes().decode() for name in texts} == texts

@@ -102,3 +102,7 @@ def test_places_count_characters_whatever_the_line_ends(bom, ending):
     span = Located(source, ("a", 0)).span("c")
     assert (span.line, span.column, span.end_column, span.text) == (3, 15, 19, "here")
     assert source.row(3) == "  - {b: 🚲, c: here}"
+
+
+def test_a_long_text_cannot_be_repeated_without_limit():
+    assert "32 MiB" in refusal(f"a: &a [&b {'x' * 100_000}]\nc: [{'*a, *b, ' * 200}]").message
