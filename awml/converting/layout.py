@@ -22,14 +22,6 @@ def content_start(text: str, node: Node) -> int:
     return min(skip(_PROPERTIES, text, node.start), node.end)
 
 
-def content_end(text: str, node: Node) -> int:
-    """A block scalar's own end lies past the blank rows that follow it."""
-    end = node.end
-    while end > node.start and text[end - 1] in " \r\n":
-        end -= 1
-    return end
-
-
 def skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
     found = pattern.match(text, offset)
     return found.end() if found else offset

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from awml.converting.draft import Fields, Row
 from awml.converting.layout import (
     comments_in,
-    content_end,
     content_start,
     indent_before,
     newline_of,
@@ -18,7 +17,7 @@ from awml.converting.layout import (
     skip,
 )
 from awml.converting.style import Style, inline, scalar
-from awml.source import Node, Shape, Source
+from awml.source import Node, Shape, Source, content_end
 
 _REST_OF_ROW = re.compile(r"[ \t]*(,?)[ \t]*(?:#[^\r\n]*)?(?=[\r\n])")
 _SPACED_DASH = re.compile(r"- +(?=[^\s#])")

@@ -5,9 +5,9 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pathspec import GitIgnoreSpec, Pattern
+from pathspec import GitIgnoreSpec
 
 from awml.loading.files import Tree, is_ww, is_yaml_name, join, listed
 from awml.source import MAX_BYTES, Source, Unreadable, parse
@@ -27,7 +27,7 @@ class Ignore(NamedTuple):
 
     @classmethod
     def of(cls, folder: str, patterns: Iterable[str]) -> "Ignore":
-        compiled: list[Pattern] = []
+        compiled: list[Any] = []
         for pattern in patterns:
             with suppress(ValueError, re.error):  # Git passes over a malformed pattern too.
                 compiled += GitIgnoreSpec.from_lines([pattern]).patterns

@@ -2,7 +2,7 @@
 
 import dataclasses
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -34,14 +34,19 @@ def opened(file: str, read: Reader) -> Source | Unreadable:
         return error
 
 
+def _parsed(source: Source) -> tuple[object, dict[Hashable, Sequence[int]]]:
+    return parse(source), source.item_offsets
+
+
 def load_documents(sources: Sequence[Source | Unreadable], cores: int = 1) -> Iterator[Document]:
     readable = [source for source in sources if isinstance(source, Source)]
-    with closing(ahead(parse, readable, cores)) as values:
+    with closing(ahead(_parsed, readable, cores)) as values:
         for source in sources:
             try:
                 if isinstance(source, Unreadable):
                     raise source
-                yield decode_document(source, next(values)())
+                value, source.item_offsets = next(values)()
+                yield decode_document(source, value)
             except Unreadable as error:
                 yield unreadable_document(error)
 

@@ -1,6 +1,6 @@
 """From a file's bytes to YAML values, and from any value back to its place in the text."""
 
-from awml.source.outline import Node, Path, Shape
+from awml.source.outline import Node, Path, Shape, content_end
 from awml.source.reading import MAX_BYTES, Reader, open_source, read_file
 from awml.source.scalars import Bare, Resolver, describe, resolve_plain
 from awml.source.text import Located, Problem, Source, Span, Unreadable
@@ -21,6 +21,7 @@ __all__ = [
     "Source",
     "Span",
     "Unreadable",
+    "content_end",
     "describe",
     "open_source",
     "parse",

@@ -80,6 +80,14 @@ class Node:
         return name if key or found.start == found.end else found
 
 
+def content_end(text: str, node: Node) -> int:
+    """A block scalar's own end lies past the blank rows that follow it."""
+    end = min(node.end, len(text))
+    while end > node.start and text[end - 1] in " \r\n":
+        end -= 1
+    return end
+
+
 def events(text: str) -> Iterator[Any]:
     return iter(CBaseLoader(text).get_event, None)
 

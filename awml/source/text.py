@@ -2,17 +2,18 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from awml.errors import AwmlError
-from awml.source.outline import Node, Path, outline
+from awml.source.outline import Node, Path, content_end, outline
 from awml.source.scalars import Resolver, resolve_plain
 
 _BOM = "\ufeff"
 _ROW_END = re.compile(r"\r\n?|\n")
+_item_outline = lru_cache(maxsize=64)(outline)
 
 
 class Source:
@@ -23,6 +24,8 @@ class Source:
         self.bom = _BOM if text.startswith(_BOM) else ""
         self.text = text.removeprefix(_BOM)
         self.resolve = resolve
+        self.item_offsets: dict[Hashable, Sequence[int]] = {}
+        """For top-level lists, the start and end of each item in turn, as `parse` noted them."""
 
     def __repr__(self) -> str:
         return f"Source({self.file!r})"
@@ -34,6 +37,21 @@ class Source:
     @cached_property
     def outline(self) -> Node:
         return outline(self.text, self.resolve)
+
+    def locate(self, path: Path, *, key: bool = False) -> range:
+        """The offsets of what `Node.find` gives. An item of a top-level list is outlined alone."""
+        offsets = self.item_offsets.get(path[0], ()) if len(path) > 1 else ()
+        if offsets and type(index := path[1]) is int and 2 * index < len(offsets):
+            start, end = offsets[2 * index : 2 * index + 2]
+            in_braces = self.text[start] == "{"
+            if in_braces and len(path) == 2:
+                return range(start, end)
+            margin = 0 if in_braces else self.position(start)[1] - 1
+            text, shift = " " * margin + self.text[start:end], start - margin
+            node = _item_outline(text, self.resolve).find(path[2:], key=key)
+        else:
+            text, shift, node = self.text, 0, self.outline.find(path, key=key)
+        return range(node.start + shift, content_end(text, node) + shift)
 
     @cached_property
     def _row_starts(self) -> list[int]:
@@ -75,11 +93,7 @@ class Span:
     @property
     def offsets(self) -> range:
         if self._offsets is None:
-            node = self.source.outline.find(self.path, key=self._key)
-            text, end = self.source.text, min(node.end, len(self.source.text))
-            while end > node.start and text[end - 1] in " \r\n":
-                end -= 1
-            self._offsets = range(node.start, end)
+            self._offsets = self.source.locate(self.path, key=self._key)
         return self._offsets
 
     @property

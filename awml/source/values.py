@@ -1,5 +1,6 @@
 """YAML text to plain values, straight from libyaml's events, within the size limits."""
 
+from array import array
 from collections.abc import Hashable
 from itertools import islice
 from typing import Any
@@ -60,6 +61,7 @@ class _Builder:
         start_list, end_list = yaml.SequenceStartEvent, yaml.SequenceEndEvent
         resolve, anchors, outer = self.source.resolve, self.anchors, self.outer
         items: list[Any] = []
+        offsets: list[int] = []
         values = depth = 0
         for event in islice(events(self.source.text), _MAX_EVENTS):
             sort = type(event)
@@ -88,6 +90,11 @@ class _Builder:
                 items.append(whole)
                 if values > MAX_VALUES:
                     raise self.too_many(opening)
+                if len(outer) == 2:
+                    offsets += opening.start_mark.index, event.end_mark.index
+                elif len(outer) == 1:
+                    self.index(items, offsets)
+                    offsets = []
                 depth += 1
                 # An anchor reused inside the value is the later one, and keeps the name.
                 if opening.anchor is not None and anchors[opening.anchor][0] is _OPEN:
@@ -114,6 +121,14 @@ class _Builder:
                     raise Unreadable(*key_problems(self.source), salvage=items[0])
                 return items[0] if items else None
         raise self.too_many(event)
+
+    def index(self, top: list[Any], offsets: list[int]) -> None:
+        """Note where the items of a top-level list are. With an anchor, one can't be read alone."""
+        key, listed = top[-2:] if len(top) % 2 == 0 else (None, None)
+        if not isinstance(key, str) or not isinstance(listed, list):
+            return
+        if len(offsets) == 2 * len(listed) and not self.anchors:
+            self.source.item_offsets[key] = array("i", offsets)
 
     def salvage(self) -> object:
         """What was read before a syntax error, with each open collection closed."""

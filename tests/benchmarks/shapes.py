@@ -87,8 +87,8 @@ def files(rng, count):
 
 
 def findings(rng, count):
-    """A leak in each file."""
-    for flow in files(rng, count):
+    """The same files, with a leak added to each."""
+    for flow in list(files(rng, count)):
         step = flow.add("ai", flow.start, op="sort")
         flow.join(flow.add("connector", untrusted=True), step)
         flow.act(step)

@@ -1,6 +1,7 @@
 """Whatever is done to any node of any fixture, the result is a report."""
 
 import copy
+from itertools import product
 
 import pytest
 import yaml
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from awml.engine.run import Options, examine
 from awml.report import FORMATS, renderer
+from awml.source import Source, parse
 from tests.support import EXAMPLES, ROOT, check
 
 FILES = [*EXAMPLES.glob("*.yaml"), *(ROOT / "fixtures" / "checks").glob("*/good.yaml")]
@@ -66,3 +68,16 @@ def test_one_value_of_the_wrong_type_is_one_finding_at_that_value(name):
         assert [text for check_id, text in found if check_id != "untrusted.outside"] == ["777"], (
             path
         )
+
+
+@pytest.mark.parametrize("flow_style", [True, False, None])
+def test_an_item_outlined_alone_has_the_places_that_it_has_in_the_whole(flow_style):
+    odd = "a: [b: c, [d], {e: }]\nf:\n- - g\n  - h: |2\n       i\n\n# j\n-\n  ? k\n  : l\n- m: {}\n"
+    texts = [
+        yaml.safe_dump(each, default_flow_style=flow_style, width=40) for each in DOCUMENTS[:20]
+    ]
+    for text in [odd, odd.replace("\n", "\r\n"), *texts]:
+        indexed, whole = Source("a", text), Source("a", text)
+        for path, key in product(paths(parse(indexed)), [True, False]):
+            assert indexed.locate(path, key=key) == whole.locate(path, key=key), path
+    assert indexed.item_offsets
