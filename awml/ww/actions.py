@@ -135,7 +135,7 @@ class ActionReader:
     def _one_form(self, entry: Entry) -> None:
         forms = [key for key, value in entry.values.items() if key in _FORMS and value is not None]
         if "action" in forms:
-            forms += filter(entry.values.__contains__, _COMMAND_OPTIONS)
+            forms = [key for key in entry.values if key in (*_FORMS, *_COMMAND_OPTIONS)]
         for key in forms[1:]:
             message = f'an action has one form, and this has "{forms[0]}" and "{key}"'
             self.faults.refuse("ww.actions", entry, key, message, "keep one of the two")

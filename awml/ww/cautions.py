@@ -20,6 +20,7 @@ from awml.ww.templates import has_braces
 
 _MOST_NAMED = 5
 _SHORTEST_MISSPELLING = 4
+_DEEPEST_PATH = 16
 
 
 def shell_templates(config: Config, faults: Faults) -> None:
@@ -37,7 +38,7 @@ def shell_templates(config: Config, faults: Faults) -> None:
 
 
 def _outer_paths(name: str) -> Iterator[str]:
-    return accumulate(name.split("."), "{}.{}".format)
+    return accumulate(name.split(".", _DEEPEST_PATH), "{}.{}".format)
 
 
 def never_saved(config: Config, faults: Faults) -> None:

@@ -38,6 +38,7 @@ ACTS = (
     "npm|pnpm|yarn|bun|cargo|poetry|uv|hatch|flit|pdm publish",
     "twine upload",
     "docker|podman|gem|helm push",
+    "docker image|compose push",
     "mvn deploy",
     "kubectl|terraform apply",
     "sendmail",

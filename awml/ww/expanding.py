@@ -55,7 +55,8 @@ class Expander:
         written = [action for action in config.actions if action.form is Form.GROUP]
         member_names = {member.name for group in written for member in group.members} - {""}
         for group in written:
-            if self.of_group(group) and group.name in member_names:
+            is_judged = group.name in groups and groups[group.name].members is group.members
+            if self.of_group(group) and group.name in member_names and not is_judged:
                 self._check_own_name(group)
         for action in config.hook_actions:
             self.of_hook(action)

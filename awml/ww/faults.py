@@ -1,12 +1,21 @@
 """Collect a project's findings, one for each mistake."""
 
+from collections import ChainMap
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 from awml.finding import Hit, Note
 from awml.source import Located, Span, Unreadable
 from awml.spelling import Speller, did_you_mean
 from awml.wording import quote
 from awml.ww.entries import Entry
+
+_MOST_IN_SCOPE = 100
+
+
+def speller_for(scope: ChainMap[str, Any]) -> Speller:
+    """A scope differs from step to step, so a large one isn't worth indexing for each."""
+    return Speller(scope if sum(map(len, scope.maps)) <= _MOST_IN_SCOPE else ())
 
 
 class Faults:

@@ -5,6 +5,7 @@ import os
 
 from awml.source import Problem, Reader, Source, Span, Unreadable, describe, open_source, parse
 from awml.ww.entries import Raw
+from awml.ww.merging import order_merged_keys
 from awml.ww.scalars import resolve_yaml_1_1
 
 _ABSENT = {errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG}
@@ -48,4 +49,6 @@ def top_mapping(source: Source, value: object, advice: str) -> Raw:
 
 def yaml_mapping(source: Source) -> Raw:
     """Raises Unreadable."""
-    return top_mapping(source, parse(source), "give it keys such as workflows, or write {}")
+    top = top_mapping(source, parse(source), "give it keys such as workflows, or write {}")
+    order_merged_keys(source, top.value)
+    return top

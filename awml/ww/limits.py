@@ -23,7 +23,7 @@ class TooLarge(Exception):
 
 
 class Budget:
-    """Each method raises TooLarge."""
+    """Each method raises TooLarge. What is only looked up, such as a filter, counts a tenth."""
 
     def __init__(self) -> None:
         self._left = MAX_WORK

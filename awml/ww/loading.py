@@ -1,7 +1,6 @@
 """Read a composed document into the project's definitions."""
 
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
 from awml.source import Reader
 from awml.spelling import Speller
@@ -74,7 +73,7 @@ class Loader:
 
     def _check_path(self, document: Entry) -> None:
         path, scope = document.values.get("path", ""), document.values.get("scope", "task")
-        if path.startswith("/") or ".." in PurePosixPath(path).parts:
+        if path.startswith("/") or ".." in path.replace("\\", "/").split("/"):
             home = "the user's configuration folder" if scope == "user" else "the project"
             message = f"the path {quote(path)} may lead out of {home}"
             advice = 'write a relative path with no ".." in it'

@@ -43,6 +43,7 @@ _FORM_BY_KEY = {
     "mcp": Form.MCP,
     "action": Form.UNKNOWN,
 }
+_VALUES_PER_ACTION = 32
 FORM_KEYS = frozenset({*_FORM_BY_KEY, "kind"})
 
 
@@ -92,6 +93,12 @@ class Action:
         self.saves: Sequence[Save] = values.get("saves") or ()
         self.policy = policy
         """For a hook, or a member of a group: the `on_failure` written on it."""
+
+    @property
+    def weight(self) -> int:
+        """What one use counts for against the project's limit: more, if it is enormous."""
+        listed = len(self.entry.values.get("argv", ())) + len(self.variables) + len(self.saves)
+        return 1 + (listed + len(self.reads)) // _VALUES_PER_ACTION
 
     @property
     def members(self) -> Sequence["Action"]:

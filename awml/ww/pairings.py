@@ -45,7 +45,7 @@ def check_own_keys(entry: Entry, faults: Faults, *, is_item_stage: bool) -> None
         faults.add("ww.assessments", entry, message, advice, entry.key("question"))
     for key, others, check, advice in _CLASHES:
         for other in others if key in values else ():
-            if values.get(other) not in (None, []):
+            if other in values:
                 faults.refuse(check, entry, other, f'"{other}" can\'t go with "{key}"', advice)
     if values.get("interactive") == "page" and not is_item_stage:
         message = "only a stage directly under items can be answered on the page"

@@ -46,7 +46,7 @@ class Item:
     rules: Sequence[Rule] = ()
     checks: Sequence["Item"] = ()
     """What runs when its agent is done. Each has its id in place of a source."""
-    inputs: Sequence[tuple["Item", str]] = ()
+    inputs: list[tuple["Item", str]] = field(default_factory=list)
     """The items whose variables or artifact it takes, with what it takes."""
     of: Step | None = None
     """The step whose own work it is; None for a hook, a check or a member of a group."""

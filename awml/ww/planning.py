@@ -112,7 +112,7 @@ class _Layout:
         self._run_hooks(last, BOUNDARIES[0])
         self._run_hooks(last, "before_start")
         item = self._emit(last, "step", "step", 1, init.action, self._request("init"))
-        item.of, top.artifacts["init"] = init, item
+        top.artifacts["init"] = item
         self._run_hooks(last, "before_complete")
         self._run_hooks(last, "after_complete")
         for step in workflow.steps:
@@ -137,7 +137,7 @@ class _Layout:
         return Guidance(model=asked["model"], reasoning=asked["reasoning"])
 
     def _add(self, item: Item, level: _Level) -> None:
-        self._planner.budget.spend(1, self._workflow.entry)
+        self._planner.budget.spend(item.action.weight, self._workflow.entry)
         self._plan.items.append(item)
         level.out.append(item)
 
@@ -145,6 +145,8 @@ class _Layout:
         self, spot: _Spot, phase: str, source: str, number: int, action: Action, guidance: Guidance
     ) -> Item:
         item = Item(self._workflow.name, spot.path, phase, source, number, action, guidance)
+        if action is spot.step.action:
+            item.of = spot.step
         if action.form is Form.HANDOFF:
             # It waits for the hooks that close the workflow.
             self._plan.handoff = item
@@ -192,9 +194,8 @@ class _Layout:
         if action.form in BY_AGENT and step.entry.values.get("interactive"):
             guidance = guidance._replace(role="manager")
         item = self._emit(spot, "step", "step", 1, action, guidance)
-        item.of = step
         if (name := step.entry.values.get("artifact_from")) and name in spot.level.artifacts:
-            item.inputs = [*item.inputs, (spot.level.artifacts[name], "artifact")]
+            item.inputs.append((spot.level.artifacts[name], "artifact"))
         if action.form in BY_AGENT:
             self._guide(item, spot)
         return item
@@ -213,6 +214,7 @@ class _Layout:
         if self._modes.things:
             automatic = (mode.name for mode in self._modes.admitting(spot.selector, step.name))
             item.modes = list(dict.fromkeys([*item.modes, *automatic]))
+            self._planner.budget.spend(len(item.modes) // 10, step.entry)
         checks: list[tuple[str, Action]] = []
         if self._groups.things or "rules" in step.entry.values:
             groups = self._groups.admitting(spot.selector, step.name)
@@ -226,7 +228,7 @@ class _Layout:
         if self._hooks["before_complete"] or "hooks" in step.entry.values:
             checks += self._fix_hooks(spot)
         if checks:
-            self._planner.budget.spend(len(checks), step.entry)
+            self._planner.budget.spend(sum(action.weight for _, action in checks), step.entry)
             item.checks = [
                 Item(item.workflow, item.step, "check", id_, number, action, item.guidance)
                 for number, (id_, action) in enumerate(checks, 1)
@@ -253,6 +255,7 @@ class _Layout:
             found.append(("step", spot.step.hooks[phase]))
         for source, hooks in found:
             self._planner.hooks_used.update(hooks)
+            self._planner.budget.spend(len(hooks) // 10, spot.step.entry)
             for hook in hooks:
                 for written in hook.actions:
                     for action in self._planner.expander.of_hook(written):
@@ -324,13 +327,13 @@ class _Layout:
 
     def _loop(self, spot: _Spot, steps: Sequence[Step], inner: _Level) -> None:
         rounds, action = Rounds(Nesting.LOOP, spot.step), spot.step.action
-        self._emit(spot, "loop", "enter", 1, action, spot.guidance).of = spot.step
+        self._emit(spot, "loop", "enter", 1, action, spot.guidance)
         spot.level.out.append(rounds)
         self._plan.loops.append(rounds)
         self._loops.append(rounds)
         self._run(steps, inner._replace(out=rounds.body, loop=rounds))
         self._loops.pop()
-        self._emit(spot, "loop", "repeat", 1, action, spot.guidance).of = spot.step
+        self._emit(spot, "loop", "repeat", 1, action, spot.guidance)
 
     def _branch(self, outcomes: Sequence[Step], inner: _Level) -> None:
         branches = Branches({} if outcomes else {"positive": [], "negative": None})

@@ -53,7 +53,10 @@ class References:
         built_in = map(built_in_selectors, config.built_in_workflows)
         self._check_filters(filters, set(self._outlines.values()), built_in)
         for workflow in config.workflows.values():
-            self._check_workflow(workflow)
+            self._check_settings(workflow)
+        # Heirs share their steps and hooks, so one of them can stand for all.
+        for workflow in {self._outlines[w.name]: w for w in config.workflows.values()}.values():
+            self._check_steps(workflow)
         for action in config.actions:
             for save in action.saves:
                 if save.store == "documents":
@@ -89,9 +92,8 @@ class References:
                     advice = "give a step's name, or its whole path, such as review/fix"
                     self._faults.unknown("step", name, steps.speller, entry, at, advice=advice)
 
-    def _check_workflow(self, workflow: Workflow) -> None:
+    def _check_settings(self, workflow: Workflow) -> None:
         entry, outline = workflow.entry, self._outlines[workflow.name]
-        self._check_filters(_filters(workflow.hooks), [outline])
         for name, at in entry.raw("modes").items():
             if name.startswith("ext/"):
                 self._check_extension(name, "modes", entry, at)
@@ -111,6 +113,10 @@ class References:
                 message = f"a workflow can't take {whose}, as {quote(name)} would here"
                 advice = "name a workflow that has no hooks_from"
                 self._faults.add("ww.inherit", entry, message, advice, at)
+
+    def _check_steps(self, workflow: Workflow) -> None:
+        outline = self._outlines[workflow.name]
+        self._check_filters(_filters(workflow.hooks), [outline])
         for action in outline.handoffs:
             if not has_braces(action.target):
                 at = action.entry.at("handoff_to")

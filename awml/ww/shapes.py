@@ -155,6 +155,9 @@ class Vetter:
         others = f"remove it; the keys here are {listing(table.shapes, most=_MOST_LISTED)}"
         if key in table.hints:
             advice = table.hints[str(key)]
+        elif "name" in entry.homes and entry.values["name"] in tuple(table.shapes):
+            advice = f"the first key, {_shown(entry.values['name'])}, was taken for the name: "
+            advice += "give the name under name, as you must beside <<"
         elif isinstance(key, str):
             guess = _speller(tuple(table.shapes)).nearest(key)
             advice = did_you_mean(guess, others)

@@ -19,6 +19,10 @@ _SOUND = frozenset[str]()
 _LONGEST_ID = 60
 _LONGEST_DETAIL = 60
 _NOT_IN_AN_ID = re.compile(r"[^A-Za-z0-9]+")
+_NOT_IN_A_STEM = re.compile(r"^[.-]|[^\w.-]", re.ASCII)
+# ww's own files, and the names that Windows keeps for devices.
+_RESERVED_STEMS = {"ww", "ww.local", "con", "prn", "aux", "nul"}
+_RESERVED_STEMS |= {f"{port}{number}" for port in ("com", "lpt") for number in range(10)}
 _STORES = {
     "documents": ("doc", "Document {}"),
     "metadata": ("meta", "Task metadata {}"),
@@ -81,6 +85,10 @@ class Sketch:
         self.lines.append(Line(self.source, path, _SOUND, tail, head, kind, label))
 
 
+def _stem(name: str) -> str:
+    return _NOT_IN_A_STEM.sub("_", name[:_LONGEST_ID]) or "unnamed"
+
+
 class Sketcher:
     """Settles what the workflows' files must agree on: their names, and who owns each context."""
 
@@ -88,8 +96,8 @@ class Sketcher:
         self.plans = plans
         self.table = table
         self._sketches: dict[str, Sketch] = {}
-        files, self.ids = Namer({"ww", "ww.local"}), Namer({TRIGGER})
-        self.files = {name: f"{files.unique(name[:100], '-')}.yaml" for name in plans}
+        files, self.ids = Namer(_RESERVED_STEMS), Namer({TRIGGER})
+        self.files = {name: f"{files.unique(_stem(name), '-')}.yaml" for name in plans}
         writers: dict[Store, str] = {}
         readers: dict[Store, str] = {}
         for name, plan in plans.items():

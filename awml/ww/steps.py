@@ -98,10 +98,8 @@ class StepReader:
 
     def _step(self, entry: Entry, role: Role = Role.STEP) -> Step:
         values = self._vetter.entry(entry, _TABLES.get(role, tables.STEP)).values
-        is_step = role is not Role.HANDLER or not tables.STEP_ONLY.keys().isdisjoint(values)
-        if values.get("name") == "init" and is_step:
-            message = 'the name "init" is reserved for the step that ww puts first'
-            self._faults.add("ww.names", entry, message, "rename this step", entry.at("name"))
+        if role is not Role.HANDLER or not tables.STEP_ONLY.keys().isdisjoint(values):
+            self._refuse_init(entry)
         self._actions.decode(entry)
         check_own_keys(entry, self._faults, is_item_stage=role is Role.ITEM_STAGE)
         is_bare = values.get("description") is None and _CONTENT.isdisjoint(values)
@@ -119,6 +117,11 @@ class StepReader:
         if is_bare and not base and step.action.form is Form.PROMPT:
             self._config.unmatched.append(step.action)
         return step
+
+    def _refuse_init(self, step: Entry) -> None:
+        if step.values.get("name") == "init":
+            message = 'the name "init" is reserved for the step that ww puts first'
+            self._faults.add("ww.names", step, message, "rename this step", step.at("name"))
 
     @cached_property
     def _speller(self) -> Speller:
@@ -139,9 +142,12 @@ class StepReader:
 
     def _copy(self, entry: Entry, base: Step) -> Entry:
         self._budget.allow(base.size, entry)
-        self._budget.spend(base.size, entry)
+        self._budget.spend(base.size + base.action.weight - 1, entry)
         own = [key for key in entry.values if key in FORM_KEYS]
         if not own:
+            if base.action.form is Form.MCP and "description" in entry.values:
+                # ww still sends the handler's own description to the connection.
+                entry.put("instruction", base.entry.raw("description"))
             return entry.over(base.entry, base.entry.values.keys() - {"question", "outcomes"})
         theirs = FORM_KEYS.intersection(base.entry.values)
         if theirs and ("handlers" in own) != ("handlers" in theirs):
@@ -195,6 +201,7 @@ class StepReader:
             elif len(entry.values) == 2 and entry.values["stop_workflow"] == 1:
                 self._vetter.value(entry.raw("name"), tables.NAME, entry, "this label")
                 entry.values["name"] = str(label)
+                self._refuse_init(entry)
                 yield Step(entry)
             else:
                 message = '"stop_workflow" must be true, and alone in its outcome'

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from awml.finding import Note
-from awml.spelling import Speller
 from awml.wording import quote
 from awml.ww.entries import Entry
-from awml.ww.faults import Faults
+from awml.ww.faults import Faults, speller_for
 from awml.ww.model import Action, Form, Nesting, Step, Workflow
 
 _PLACED = frozenset({"break", "continue", "item_phase", "artifact_from", "handoff_to", "hooks"})
@@ -101,7 +100,10 @@ class Outline:
         if name := values.get("artifact_from"):
             at = entry.at("artifact_from")
             if name not in around.earlier:
-                noun, known = "earlier step, here or further out, named", Speller(around.earlier)
+                noun, known = (
+                    "earlier step, here or further out, named",
+                    speller_for(around.earlier),
+                )
                 advice = "name an earlier sibling of this step, or of a step around it"
                 self._faults.unknown(noun, name, known, entry, at, "ww.artifacts", advice)
             elif not around.earlier[name]:

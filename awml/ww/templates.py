@@ -12,7 +12,7 @@ _TEMPLATE = re.compile(rf"\{{\{{\s*({DOTTED})\s*\}}\}}", re.ASCII)
 _STRAY = re.compile(r"\{\{(?:[^{}]{0,40}\}\})?|\}\}")
 _TEMPLATED = frozenset(
     {"description", "question", "mcp", "argv", "args", "env", "handoff_to"}
-    | {"on_failure_instruction", *ITEM_PHASES}
+    | {"instruction", "on_failure_instruction", *ITEM_PHASES}
 )
 
 

@@ -19,7 +19,7 @@ from awml.ww.templates import has_braces
 
 _MOST_NAMED = 5
 _ANY = "*"
-"""The file of a made-up workflow that starts every other one."""
+"""Stands for a workflow that is chosen when the task runs."""
 _ADVICE = "put an interactive step before it, so that a person sees what would go out"
 
 
@@ -57,25 +57,24 @@ class _Tracer:
     def __init__(self, sketcher: Sketcher, sketches: list[Sketch]) -> None:
         self._table = sketcher.table
         self._sketches = {sketch.source: sketch for sketch in sketches}
-        hub = Sketch(Source(_ANY))
-        hub.add(TRIGGER, Kind.TRIGGER, "", Located(hub.source, ()))
-        for number, sketch in enumerate(sketches):
-            ref = Ref(sketch.source.file, TRIGGER)
-            action = hub.add(f"to_{number}", Kind.OUTSIDE, "", hub.origins[TRIGGER], ref=ref)
-            hub.join(TRIGGER, action.id, LineKind.START)
-        self._flows = {sketch.source: _flow(sketch) for sketch in (*sketches, hub)}
-        documents = {source.file: [Document(source)] for source in self._flows}
-        referring = (p for flow in self._flows.values() for p in flow.parts.values() if p.ref)
-        named = {p: documents.get(p.ref.workflow, []) for p in referring if p.ref}
-        sharing = Sharing(self._flows, named)
-        # AWML can't write these two handoffs, but the text goes along them all the same.
+        # AWML can't write a handoff to the same workflow, or to one that is chosen later. The
+        # text goes along them all the same, so a made-up workflow passes it on.
+        to_any = _relay(sketches)
+        relays: dict[Part, Sketch] = {}
         for sketch in sketches:
             for part, item in sketch.items.items():
                 if part.kind is Kind.OUTSIDE and item.form is Form.HANDOFF:
                     if has_braces(item.action.target):
-                        sharing.starts[part] = hub.parts[0]
+                        relays[part] = to_any
                     elif item.action.target == item.workflow:
-                        sharing.starts[part] = sketch.parts[0]
+                        relays[part] = _relay([sketch])
+        everything = dict.fromkeys((*sketches, *relays.values()))
+        self._flows = {sketch.source: _flow(sketch) for sketch in everything}
+        documents = {sketch.source.file: [Document(sketch.source)] for sketch in sketches}
+        parts = (part for sketch in everything for part in sketch.parts)
+        named = {part: documents.get(part.ref.workflow, []) for part in parts if part.ref}
+        sharing = Sharing(self._flows, named)
+        sharing.starts.update({part: relay.parts[0] for part, relay in relays.items()})
         self._taint = Taint(self._flows, sharing)
         self._connectors = {self._origin(part): part for part in self._taint.marked}
 
@@ -143,6 +142,18 @@ class _Tracer:
             return f"{step} runs {act}" if act else f"{step} starts {quote(item.action.target)}"
         is_data = isinstance(by, Line) and by.kind is LineKind.DATA
         return f"{step} {'reads it' if is_data else 'runs next'}"
+
+
+def _relay(targets: list[Sketch]) -> Sketch:
+    """A workflow that only starts others."""
+    relay = Sketch(Source(_ANY))
+    nowhere = Located(relay.source, ())
+    relay.add(TRIGGER, Kind.TRIGGER, "", nowhere)
+    for number, target in enumerate(targets):
+        ref = Ref(target.source.file, TRIGGER)
+        action = relay.add(f"to_{number}", Kind.OUTSIDE, "", nowhere, ref=ref)
+        relay.join(TRIGGER, action.id, LineKind.START)
+    return relay
 
 
 def _flow(sketch: Sketch) -> Flow:

@@ -1,16 +1,16 @@
 """Which values a template may read at each point of a plan."""
 
 from collections import ChainMap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 
 from awml.finding import Note
 from awml.source import Span
-from awml.spelling import Speller, did_you_mean
+from awml.spelling import did_you_mean
 from awml.wording import quote
 from awml.ww import bundled
-from awml.ww.faults import Faults
+from awml.ww.faults import Faults, speller_for
 from awml.ww.model import Action, Config, Form
 from awml.ww.plan import Item
 from awml.ww.references import Names
@@ -20,7 +20,6 @@ _OPEN_ENDED = "ww.metadata.", "ww.project_metadata.", "ww.item."
 _CORE = {"task", "project", "executable", "choices", "documents", "child", "git", "item"}
 _CORE |= {"metadata", "project_metadata"}
 _MAY_HIDE_VARIABLES = {"handler", "variables"}
-_MOST_SUGGESTED = 200
 
 
 class Child(Enum):
@@ -102,21 +101,19 @@ class Variables:
     def read(self, item: Item, child: Child, of_step: Action | None = None) -> None:
         """Judge an item's templates. A check can read what its step, `of_step`, is given."""
         action = item.action
-        reads: Iterable[Read] = action.reads
-        if of_step:
-            reads = (read for read in reads if read.key != "description")
+        reads = [read for read in action.reads if not of_step or read.key != "description"]
         own = {variable.name for variable in (of_step or action).variables if variable.supplied}
         for variable in action.variables:
             if variable.description and has_braces(variable.description.value or ""):
                 found = reads_in(variable.description, "variables")
-                reads = [*reads, *(read for read in found if read.is_malformed)]
+                reads += [read for read in found if read.is_malformed]
         for read in reads:
             if read.name in own:
                 continue
             if read.name not in self._givers:
                 self._judge(read, item, child)
             elif giver := self._givers[read.name]:
-                item.inputs = [*item.inputs, (giver, read.name)]
+                item.inputs.append((giver, read.name))
 
     def _judge(self, read: Read, item: Item, child: Child) -> None:
         name, notes = read.name, []
@@ -143,5 +140,4 @@ class Variables:
     def _guess(self, name: str) -> str | None:
         if not self._ww.fault(f"ww.{name}", Child.STARTED):
             return f"ww.{name}"
-        few = sum(map(len, self._givers.maps)) <= _MOST_SUGGESTED
-        return Speller(self._givers).nearest(name) if few else None
+        return speller_for(self._givers).nearest(name)

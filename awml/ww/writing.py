@@ -41,7 +41,7 @@ def _description(text: str) -> list[str]:
 
 
 def write(sketch: Sketch) -> str:
-    rows = ['awml: "0.8"', f"title: {_scalar(sketch.title)}"]
+    rows = ['awml: "0.8"', f"title: {_scalar(sketch.title or sketch.source.file)}"]
     rows += [*_description(sketch.description or ""), "parts:"]
     for part in sketch.parts:
         fields = {"id": part.id, "kind": part.kind, "op": part.op, "label": part.label}
