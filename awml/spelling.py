@@ -1,7 +1,7 @@
 """Find the word that a misspelt one was meant to be, in time that ignores how many there are."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TypeVar
 
@@ -30,7 +30,7 @@ class Speller:
 
     def __init__(self, words: Iterable[str]) -> None:
         self._words = tuple(words)
-        self._answers: dict[str, str | None] = {}
+        self._remembered = lru_cache(1 << 16)(self._search)
 
     @cached_property
     def _by_form(self) -> dict[str, str]:
@@ -38,9 +38,7 @@ class Speller:
         return index | {word.casefold(): word for word in reversed(self._words)}
 
     def nearest(self, word: str) -> str | None:
-        if word not in self._answers:
-            self._answers[word] = self._search(word.strip())
-        return self._answers[word]
+        return self._remembered(word.strip())
 
     def _search(self, word: str) -> str | None:
         if not 0 < len(word) <= _LONGEST_WORD:

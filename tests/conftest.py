@@ -44,6 +44,8 @@ def write(tmp_path, monkeypatch):
 def cli(capsys, monkeypatch):
     """Runs the command in this process."""
 
+    monkeypatch.delenv("AWML_DEBUG", raising=False)
+
     def run(*arguments, stdin=""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         status = main([str(argument) for argument in arguments])

@@ -13,8 +13,8 @@ from awml.model import Kind, Part
 _Side = Literal["before", "after"]
 _Pair = tuple[Hashable, Hashable]
 
-MOST_TANGLED = 20_000_000
-"""Moves times possible places in one tangle of ways, past which the fewest aren't searched for."""
+MOST_TANGLED = 100_000_000
+"""Moves times the most places needed, in one tangle of ways, past which the search is skipped."""
 
 
 class Place(NamedTuple):
@@ -37,7 +37,7 @@ class Repair:
         self._taint = taint
         self.places: list[Place] = []
         self.fewest = True
-        """False if some tangle was too large, and was cut at its sources or actions instead."""
+        """False if some tangle was too large, and was cut at its actions instead."""
         self._moves = self._network()
         ends = [Place("before", action) for action in taint.leaks]
         starts = [part for part in taint.marked if part in taint.leaking]
@@ -76,7 +76,7 @@ class Repair:
     def _cut(self, moves: list[_Pair], starts: list[Part], ends: list[Place]) -> list[Place]:
         if len(ends) == 1 or not starts:
             return ends
-        if len(moves) * len(ends) > MOST_TANGLED:
+        if len(moves) * min(len(starts), len(ends)) > MOST_TANGLED:
             self.fewest = False
             return ends
         # A place is two nodes with room for one unit between them; the other edges have no limit.

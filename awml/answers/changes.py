@@ -2,8 +2,10 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from operator import attrgetter
+from typing import NamedTuple, TypeVar, cast
 
 from awml.analysis.flow import by_id
 from awml.analysis.project import Project
@@ -64,24 +66,40 @@ def _value(value: object) -> object:
         return "; ".join(sorted(str(value).split("; ")))
     if isinstance(value, Named):
         return f"{value.id}: {value.label}"
-    return ", ".join(sorted(value)) if type(value) is tuple else value
+    return frozenset(value) if type(value) is tuple else value
 
 
 def _shown(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, frozenset):
+        return listing(map(quote, sorted(value)), most=8) or "nothing"
     return "nothing" if value is None or value == "" else quote(str(value))
 
 
-def _fields(old: Item, new: Item, *, aside: Iterable[str] = ()) -> Iterator[Change]:
-    for field in dataclasses.fields(new)[len(dataclasses.fields(Item)) :]:
-        name = field.name
-        if name in _COMPARED_APART or name in aside or getattr(old, name) == getattr(new, name):
-            continue
-        before, after = _value(getattr(old, name)), _value(getattr(new, name))
-        if before != after:
-            message = f"{new}: {_KEYS.get(name, name)} was {_shown(before)}, and is {_shown(after)}"
-            yield Change("changed", message, new, field=name)
+@cache
+def _compared(sort: type) -> tuple[list[str], Callable[[Item], object]]:
+    """The names of a sort of item's own fields, and a function that gets them all."""
+    names = [field.name for field in dataclasses.fields(sort)[len(dataclasses.fields(Item)) :]]
+    apart = _COMPARED_APART | ({"parts"} if sort is Workflow else set())
+    names = [name for name in names if name not in apart]
+    return names, attrgetter(*names)
+
+
+def _fields(old: Item, new: Item) -> Iterator[Change]:
+    names, values = _compared(cast(type, type(new)))
+    for name in names if values(old) != values(new) else ():
+        if how := _difference(_value(getattr(old, name)), _value(getattr(new, name))):
+            yield Change("changed", f"{new}: {_KEYS.get(name, name)} {how}", new, field=name)
+
+
+def _difference(before: object, after: object) -> str:
+    if isinstance(before, frozenset) and isinstance(after, frozenset):
+        moved = ("gains", after - before), ("loses", before - after)
+        return " and ".join(
+            f"{verb} {listing(map(quote, sorted(s)), most=8)}" for verb, s in moved if s
+        )
+    return "" if before == after else f"was {_shown(before)}, and is {_shown(after)}"
 
 
 def _matched(old: Mapping[str, T], new: Mapping[str, T]) -> Iterator[Change | tuple[T, T]]:
@@ -123,7 +141,7 @@ class WorkflowChanges:
             yield change
         if old is None:
             return
-        yield from _fields(old, new, aside=["parts"])
+        yield from _fields(old, new)
         yield from _items(old.scopes, new.scopes)
         yield from (c for c in _items(old.parts, new.parts) if (c.subject, c.field) not in told)
         yield from self._lines(old.lines, new.lines)

@@ -76,14 +76,13 @@ class _Ways:
 
 def of_people(old: Side, new: Side) -> Iterator[Change]:
     """A person is gone from the way to an action, or a way now goes round every person."""
-    before, after = _Ways(old), _Ways(new)
-    edited = {
-        head for _, head in set(before.moves) ^ set(after.moves)
-    } | before.people - after.people
-    if not edited or not before.people:
+    if not old.run.project.parts_of(*_PEOPLE):
         return
+    before, after = _Ways(old), _Ways(new)
+    edited = {head for _, head in set(before.moves) ^ set(after.moves)}
     # Only what lies downstream of an edit can have lost anybody.
-    downstream = search([*before.moves, *after.moves], edited)
+    edited |= (before.people - after.people) | set(after.origins).difference(before.origins)
+    downstream = search([*before.moves, *after.moves], edited) if edited else ()
     kept = set(before.actions)
     actions = [key for key in after.actions if key in kept and key in downstream]
     if not actions:

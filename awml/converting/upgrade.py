@@ -13,7 +13,7 @@ from awml.converting.patching import Edit, applied, edits_between, scalar_edit
 from awml.converting.steps import drop_view, respell, restructure
 from awml.converting.style import inline
 from awml.finding import Check, Hit, InvalidFile, Severity
-from awml.loading.documents import decode_document, top_mapping
+from awml.loading.documents import decode_document, top_mapping, unreadable_document
 from awml.model import OLD_VERSIONS, VERSIONS, Document, Version
 from awml.source import (
     MAX_BYTES,
@@ -54,7 +54,10 @@ class Upgrade(NamedTuple):
         return self.new.text != self.old.text
 
     def document(self) -> Document:
-        return decode_document(self.new, self.values)
+        try:
+            return decode_document(self.new, self.values)
+        except Unreadable as error:
+            return unreadable_document(error)
 
 
 class _Input(NamedTuple):

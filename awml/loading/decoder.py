@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from awml.finding import Hit
 from awml.loading.shapes import ById, Field, ListOf, Malformed, Record, Scalar
 from awml.model import Item, Version
-from awml.source import Path, Source, describe
+from awml.source import MAX_MISTAKES, Path, Problem, Source, Unreadable, describe
 from awml.spelling import Speller, did_you_mean
 from awml.wording import listing, quote
 
@@ -78,6 +78,7 @@ class Decoder:
         faults: list[_Fault] = []
         damaged: set[str] = set()
         for key in others:
+            self._stop_if_hopeless(faults)
             if key not in plan.fields:
                 faults.append(self._unknown(record, plan, mapping, key, damaged))
             elif mapping[key] not in plan.fields[key].blank:
@@ -88,11 +89,18 @@ class Decoder:
                 if len(faults) > before:
                     damaged.add(key)
         faults += self._missing(record, plan, mapping, path, damaged)
+        self._stop_if_hopeless(faults)
         item = record.build(self._source, path, frozenset(damaged), *values)
         for check, (before_item, after_item), advice, at, key in faults:
             hit = Hit(item, f"{before_item}{item}{after_item}", advice, item.span(*at, key=key))
             self.faults.append((check, hit))
         return item
+
+    def _stop_if_hopeless(self, pending: list[_Fault]) -> None:
+        if len(self.faults) + len(pending) > MAX_MISTAKES:
+            message = f"the file has more than the limit of {MAX_MISTAKES:,} malformed values"
+            advice = "check a small piece of it, to see what is wrong throughout"
+            raise Unreadable(Problem(message, self._source.at(), advice))
 
     def _read(
         self,
@@ -103,6 +111,7 @@ class Decoder:
         faults: list[_Fault],
     ) -> Any:
         """The value as the model holds it, or None. Mistakes go to the nearest item."""
+        self._stop_if_hopeless(faults)
         match shape, value:
             case Record(), dict():
                 return self.record(shape, value, owner + at)

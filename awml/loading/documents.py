@@ -3,7 +3,7 @@
 import dataclasses
 import shlex
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 from awml.finding import Hit, View
@@ -35,7 +35,7 @@ def opened(file: str, read: Reader) -> Source | Unreadable:
 
 
 def _parsed(source: Source) -> tuple[object, dict[Hashable, Sequence[int]]]:
-    return parse(source), source.item_offsets
+    return parse(source), source.landmarks
 
 
 def load_documents(sources: Sequence[Source | Unreadable], cores: int = 1) -> Iterator[Document]:
@@ -45,7 +45,7 @@ def load_documents(sources: Sequence[Source | Unreadable], cores: int = 1) -> It
             try:
                 if isinstance(source, Unreadable):
                     raise source
-                value, source.item_offsets = next(values)()
+                value, source.landmarks = next(values)()
                 yield decode_document(source, value)
             except Unreadable as error:
                 yield unreadable_document(error)
@@ -54,7 +54,9 @@ def load_documents(sources: Sequence[Source | Unreadable], cores: int = 1) -> It
 def unreadable_document(error: Unreadable) -> Document:
     faults = tuple(("file.yaml", Hit.of(problem)) for problem in error.problems)
     source, salvage = error.problems[0].span.source, error.salvage
-    content = decode_document(source, salvage).content if isinstance(salvage, dict) else None
+    content = None
+    with suppress(Unreadable):
+        content = decode_document(source, salvage).content
     return Document(source, None, content, faults, stopped_at="file.yaml")
 
 

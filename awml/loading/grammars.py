@@ -13,8 +13,9 @@ class Grammar(NamedTuple):
 _ID = "[A-Za-z][A-Za-z0-9_]*"
 _COMPANY = "[a-z][a-z0-9-]*"
 _SLUG = "[a-z0-9](?:[a-z0-9-]{0,38}[a-z0-9])?"
-_NAME = r"(?!\.\.?(?:/|$))[A-Za-z0-9._-]+"
-_REF_NAME = "[A-Za-z0-9_-][A-Za-z0-9._-]*"
+# Look-aheads in place of a repeated group keep the matcher's memory flat on a very long path.
+_PATH = r"(?!/|.*//|.*/$|(?:.*/)?\.\.?(?:/|$))[A-Za-z0-9._/-]+"
+_FILE = r"(?:\.\./)*(?![./]|.*/[./])[A-Za-z0-9._/-]+\.yaml"
 _AMOUNT = "[0-9]+(?:[.,][0-9]+(?=[WDHMS]$))?"
 
 ID = Grammar("an id", re.compile(_ID), "start with a letter, then use letters, digits and _")
@@ -30,12 +31,12 @@ PLATFORM_ID = Grammar(
 )
 PATH = Grammar(
     "a plain relative path",
-    re.compile(f"{_NAME}(?:/{_NAME})*"),
+    re.compile(_PATH),
     "join names of letters, digits, ., - and _ with single slashes, as in notes/clients",
 )
 REF = Grammar(
     "a ref",
-    re.compile(rf"(?:{_SLUG}/{_SLUG}|(?:\.\./)*(?:{_REF_NAME}/)*{_REF_NAME}\.yaml)#{_ID}"),
+    re.compile(f"(?:{_SLUG}/{_SLUG}|{_FILE})#{_ID}"),
     "write other.yaml#id for a file nearby (no ./ in front), or owner/slug#id for a published one",
 )
 DURATION = Grammar(

@@ -4,11 +4,12 @@ from awml.source.outline import Node, Path, Shape, content_end
 from awml.source.reading import MAX_BYTES, Reader, open_source, read_file
 from awml.source.scalars import Bare, Resolver, describe, resolve_plain
 from awml.source.text import Located, Problem, Source, Span, Unreadable
-from awml.source.values import MAX_DEPTH, MAX_VALUES, parse
+from awml.source.values import MAX_DEPTH, MAX_MISTAKES, MAX_VALUES, parse
 
 __all__ = [
     "MAX_BYTES",
     "MAX_DEPTH",
+    "MAX_MISTAKES",
     "MAX_VALUES",
     "Bare",
     "Located",

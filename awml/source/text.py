@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from awml.errors import AwmlError
@@ -13,7 +13,7 @@ from awml.source.scalars import Resolver, resolve_plain
 
 _BOM = "\ufeff"
 _ROW_END = re.compile(r"\r\n?|\n")
-_item_outline = lru_cache(maxsize=64)(outline)
+_WORTH_KEEPING = 400
 
 
 class Source:
@@ -24,8 +24,9 @@ class Source:
         self.bom = _BOM if text.startswith(_BOM) else ""
         self.text = text.removeprefix(_BOM)
         self.resolve = resolve
-        self.item_offsets: dict[Hashable, Sequence[int]] = {}
-        """For top-level lists, the start and end of each item in turn, as `parse` noted them."""
+        self.landmarks: dict[Hashable, Sequence[int]] = {}
+        """From `parse`: the start and end of each top-level collection, then of its items."""
+        self._pieces: dict[tuple[int, int], tuple[str, Node, int]] = {}
 
     def __repr__(self) -> str:
         return f"Source({self.file!r})"
@@ -39,19 +40,27 @@ class Source:
         return outline(self.text, self.resolve)
 
     def locate(self, path: Path, *, key: bool = False) -> range:
-        """The offsets of what `Node.find` gives. An item of a top-level list is outlined alone."""
-        offsets = self.item_offsets.get(path[0], ()) if len(path) > 1 else ()
-        if offsets and type(index := path[1]) is int and 2 * index < len(offsets):
-            start, end = offsets[2 * index : 2 * index + 2]
-            in_braces = self.text[start] == "{"
-            if in_braces and len(path) == 2:
-                return range(start, end)
-            margin = 0 if in_braces else self.position(start)[1] - 1
-            text, shift = " " * margin + self.text[start:end], start - margin
-            node = _item_outline(text, self.resolve).find(path[2:], key=key)
-        else:
-            text, shift, node = self.text, 0, self.outline.find(path, key=key)
+        """The offsets of what `Node.find` gives, outlining as little as the landmarks allow."""
+        marks = self.landmarks.get(path[0], ()) if len(path) > 1 else ()
+        if not marks:
+            node = self.outline.find(path, key=key)
+            return range(node.start, content_end(self.text, node))
+        item = 2 * path[1] + 2 if type(path[1]) is int and 2 * path[1] + 2 < len(marks) else 0
+        start, end, rest = marks[item], marks[item + 1], path[2 if item else 1 :]
+        if self.text[start] == "{" and not rest:
+            return range(start, end)
+        text, top, shift = self._pieces.get((start, end)) or self._piece(start, end)
+        node = top.find(rest, key=key)
         return range(node.start + shift, content_end(text, node) + shift)
+
+    def _piece(self, start: int, end: int) -> tuple[str, Node, int]:
+        """A collection outlined alone: its text, its outline, and how far its offsets are out."""
+        margin = 0 if self.text[start] in "[{" else self.position(start)[1] - 1
+        text = " " * margin + self.text[start:end]
+        piece = text, outline(text, self.resolve), start - margin
+        if len(text) > _WORTH_KEEPING:
+            self._pieces[start, end] = piece
+        return piece
 
     @cached_property
     def _row_starts(self) -> list[int]:

@@ -1,8 +1,8 @@
 """YAML text to plain values, straight from libyaml's events, within the size limits."""
 
 from array import array
-from collections.abc import Hashable
-from itertools import islice
+from collections.abc import Hashable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 import yaml
@@ -14,11 +14,12 @@ from awml.source.text import Problem, Source, Unreadable
 
 MAX_DEPTH = 64
 MAX_VALUES = 1_000_000
+MAX_MISTAKES = 100_000
+"""Malformed values in a file, past which listing more would only use up memory."""
 MAX_REPEATED = 32 << 20
 """Characters that aliases may stand for, since a few values can still be a vast text."""
 
-# A value takes at most three events (key, start, end), so this many mean too many values.
-_MAX_EVENTS = 3 * MAX_VALUES + 8
+_EVENTS_IN_A_BATCH = 50_000
 _PLAIN_TAGS = {None, "!", CORE_TAG + "map", CORE_TAG + "seq"}
 _OPEN = object()
 _TOO_DEEP = (
@@ -63,7 +64,7 @@ class _Builder:
         items: list[Any] = []
         offsets: list[int] = []
         values = depth = 0
-        for event in islice(events(self.source.text), _MAX_EVENTS):
+        for event in chain.from_iterable(self.batches()):
             sort = type(event)
             if sort is scalar:
                 if event.tag is None:
@@ -93,7 +94,7 @@ class _Builder:
                 if len(outer) == 2:
                     offsets += opening.start_mark.index, event.end_mark.index
                 elif len(outer) == 1:
-                    self.index(items, offsets)
+                    self.index(items, offsets, opening.start_mark.index, event.end_mark.index)
                     offsets = []
                 depth += 1
                 # An anchor reused inside the value is the later one, and keeps the name.
@@ -116,27 +117,37 @@ class _Builder:
                 raise self.refusal(
                     event, "the file holds several YAML documents", "give each its own file"
                 )
-            elif sort is yaml.StreamEndEvent:
-                if self.bad_keys:
-                    raise Unreadable(*key_problems(self.source), salvage=items[0])
-                return items[0] if items else None
-        raise self.too_many(event)
+        if self.bad_keys:
+            raise Unreadable(*islice(key_problems(self.source), MAX_MISTAKES), salvage=items[0])
+        return items[0] if items else None
 
-    def index(self, top: list[Any], offsets: list[int]) -> None:
-        """Note where the items of a top-level list are. With an anchor, one can't be read alone."""
-        key, listed = top[-2:] if len(top) % 2 == 0 else (None, None)
-        if not isinstance(key, str) or not isinstance(listed, list):
-            return
-        if len(offsets) == 2 * len(listed) and not self.anchors:
-            self.source.item_offsets[key] = array("i", offsets)
+    def index(self, top: list[Any], items: list[int], start: int, end: int) -> None:
+        """Note where a top-level value is, and its items, unless anchors tie them to others."""
+        if len(top) % 2 == 0 and isinstance(top[-2], str) and not self.anchors:
+            whole = isinstance(top[-1], list) and len(items) == 2 * len(top[-1])
+            self.source.landmarks[top[-2]] = array("i", [start, end, *items * whole])
+
+    def batches(self) -> Iterator[Iterator[Any]]:
+        """The events, with a pause now and then to count the values of collections still open."""
+        stream = events(self.source.text)
+        for first in stream:
+            yield chain([first], islice(stream, _EVENTS_IN_A_BATCH))
+            pending = (len(items) // (1 if is_list else 2) for items, is_list in self.still_open())
+            if sum(pending) > MAX_VALUES:
+                raise self.too_many(self.outer[-1][1])
+
+    def still_open(self) -> list[tuple[list[Any], bool]]:
+        """What each open collection has so far, and whether it is a list; outermost first."""
+        contents = [*(items for items, *_ in self.outer[1:]), self.innermost]
+        lists = (type(event) is yaml.SequenceStartEvent for _, event, _, _ in self.outer)
+        return list(zip(contents, lists, strict=False))
 
     def salvage(self) -> object:
         """What was read before a syntax error, with each open collection closed."""
         inner: list[object] = []
-        contents = [*(items for items, *_ in self.outer[1:]), self.innermost]
-        for (_, opening, _, _), items in reversed(list(zip(self.outer, contents, strict=False))):
+        for items, is_list in reversed(self.still_open()):
             entries = items + inner
-            if type(opening) is yaml.SequenceStartEvent:
+            if is_list:
                 inner = [entries]
             else:
                 pairs = zip(entries[::2], entries[1::2], strict=False)

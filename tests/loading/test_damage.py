@@ -80,4 +80,4 @@ def test_an_item_outlined_alone_has_the_places_that_it_has_in_the_whole(flow_sty
         indexed, whole = Source("a", text), Source("a", text)
         for path, key in product(paths(parse(indexed)), [True, False]):
             assert indexed.locate(path, key=key) == whole.locate(path, key=key), path
-    assert indexed.item_offsets
+    assert indexed.landmarks

@@ -119,3 +119,31 @@ def test_load_refuses_a_broken_file_but_not_a_red_line(write):
     with pytest.raises(awml.InvalidFile) as caught:
         awml.load(write("bad.yaml", BASE.replace("to: o", "to: p")))
     assert [found.check for found in caught.value.findings] == ["references.known"]
+
+
+@pytest.mark.parametrize(
+    ("path", "fine"),
+    [
+        (".a/b..c/...", True),
+        ("a", True),
+        ("a//b", False),
+        ("a/./b", False),
+        ("..", False),
+        ("a/..", False),
+    ],
+)
+def test_paths(path, fine):
+    assert ids(check(workflow(f't trigger; c context at: "{path}"', "t -> c"))) == ["at.path"] * (
+        not fine
+    )
+
+
+@pytest.mark.parametrize(
+    "parts", ["{}, " * 20, "a, " * 60, "{" + "".join(f"k{n}: 1, " for n in range(60)) + "}"]
+)
+def test_a_hopeless_file_is_one_finding(parts, monkeypatch):
+    monkeypatch.setattr("awml.loading.decoder.MAX_MISTAKES", 50)
+    assert (
+        "limit of 50"
+        in only(check(f'awml: "0.8"\ntitle: T\nparts: [{parts}]'), "file.yaml").message
+    )

@@ -106,3 +106,8 @@ def test_places_count_characters_whatever_the_line_ends(bom, ending):
 
 def test_a_long_text_cannot_be_repeated_without_limit():
     assert "32 MiB" in refusal(f"a: &a [&b {'x' * 100_000}]\nc: [{'*a, *b, ' * 200}]").message
+
+
+def test_a_list_that_never_ends_is_refused_at_the_limit(monkeypatch):
+    monkeypatch.setattr("awml.source.values.MAX_VALUES", 60_000)
+    assert "60,000" in refusal("a: [" + "b, " * 200_000).message
