@@ -88,7 +88,8 @@ def _advice(shape: Shape, value: object) -> str:
     if isinstance(value, str) and shape.words:
         return did_you_mean(_speller(shape.words).nearest(value), f"write {shape.wanted}")
     if isinstance(value, int | Bare) and shape.fits("text"):
-        return "put it in quotes: ww reads YAML 1.1, in which yes, no, on and off aren't text"
+        why = ": ww reads an unquoted yes, no, on or off as a boolean"
+        return f"put it in quotes{why if isinstance(value, bool) else ''}"
     if isinstance(value, dict) and shape.fits("text"):
         return "put text that starts with {{ or holds a colon in quotes"
     if isinstance(value, str) and shape.each and shape.fits([value]):
