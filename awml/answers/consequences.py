@@ -117,7 +117,7 @@ def of_red_lines(old: Side, new: Side) -> Iterator[Change]:
 
     def red(side: Side) -> dict[tuple[str, ...], Change]:
         return {
-            (found.check, side.names[found.span.source], *found.about): Change(
+            (found.check, side.names[found.subjects[0].source], *found.about): Change(
                 "new-red-line", f"{found.message} ({found.check})", found.subjects[0]
             )
             for found in (*side.run.report.findings, *side.run.report.accepted)

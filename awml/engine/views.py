@@ -1,25 +1,32 @@
 """Workflows for commands that draw or summarise: well-formed, with a ww.yaml's converted."""
 
 import os
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from awml.engine.run import Options, Run, judge
 from awml.errors import UsageError
 from awml.finding import InvalidFile
 from awml.loading.documents import load_documents
-from awml.model import Document
-from awml.source import Source
+from awml.model import Document, Workflow
+from awml.source import Located, Source
 
 if TYPE_CHECKING:
-    from awml.ww.checking import Checked, Converted
+    from awml.ww.checking import Checked
 
 
-def ww_documents(projects: Sequence["Checked"]) -> list[tuple["Converted", Document]]:
-    """Each ww workflow as AWML, in a file that is only imagined, inside its `ww.yaml`."""
-    pairs = [(checked.files[0], each) for checked in projects for each in checked.workflows()]
-    sources = [Source(os.path.join(root, each.file), each.text) for root, each in pairs]
-    return list(zip((each for _, each in pairs), load_documents(sources), strict=True))
+def ww_documents(checked: "Checked") -> dict[str, Document]:
+    """Each ww workflow as AWML, by name. The files are imagined, and their places are ww's own."""
+    converted = checked.workflows()
+    sources = [Source(os.path.join(checked.files[0], each.file), each.text) for each in converted]
+    documents = {}
+    for (name, _, _, origins), document in zip(converted, load_documents(sources), strict=True):
+        documents[name] = document
+        if isinstance(workflow := document.content, Workflow) and origins:
+            ends: list[tuple[Located, str]] = [(part, part.id) for part in workflow.parts]
+            ends += [(line, line.from_) for line in workflow.lines]
+            places = {item.path: origins[id_] for item, id_ in ends if id_ in origins}
+            document.source.made_from = {(): next(iter(origins.values())), **places}
+    return documents
 
 
 def well_formed(run: Run) -> Run:
@@ -28,9 +35,9 @@ def well_formed(run: Run) -> Run:
         raise InvalidFile(run.report.malformed)
     if not run.ww:
         return run
-    converted = ww_documents(run.ww)
+    converted = [pair for checked in run.ww for pair in ww_documents(checked).items()]
     whole = judge([*run.project.documents, *(document for _, document in converted)], Options())
-    names = {workflow.name: document.source for workflow, document in converted}
+    names = {name: document.source for name, document in converted}
     return Run(whole.report, whole.project, run.ww, names)
 
 

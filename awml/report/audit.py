@@ -16,7 +16,8 @@ _COLUMNS = "record", "where", "id", "label", "tier", "triggers", "source", "outc
 
 
 def at(item: Located) -> str:
-    return f"{printable(item.file)}:{item.span().line}"
+    span = item.span()
+    return f"{printable(span.file)}:{span.line}"
 
 
 def cited(parts: Iterable[Part]) -> str:
@@ -78,7 +79,8 @@ def as_text(audit: Audit) -> str:
 
 
 def _place(item: Located) -> dict[str, Any]:
-    return {"file": item.file, "line": item.span().line}
+    span = item.span()
+    return {"file": span.file, "line": span.line}
 
 
 def _part(part: Part) -> dict[str, Any]:

@@ -10,10 +10,14 @@ from awml.drawing.views import red_lines, workflow_view
 from awml.engine.run import Run, judge
 from awml.engine.views import ww_documents
 from awml.finding import Finding
-from awml.model import Document, Implementation, Workflow
-from awml.source import Path, Source
+from awml.model import Implementation, Workflow
+from awml.source import Located, Path, Source
 
 _Place = tuple[Source, Path]
+
+
+def _place(item: Located) -> _Place:
+    return item.source, item.path
 
 
 class Numbered(NamedTuple):
@@ -52,11 +56,9 @@ class Marked:
             found = each.finding
             sheets.setdefault(found.file, Sheet(found.file)).findings.append(each)
             for subject in found.subjects[:1]:
-                self._marks.setdefault((subject.source, subject.path), []).append(
-                    Mark(each.tone, each.number)
-                )
+                self._marks.setdefault(_place(subject), []).append(Mark(each.tone, each.number))
             for subject in (*found.subjects, *(hop.subject for hop in found.trace)):
-                self._lit.setdefault((subject.source, subject.path), []).append(each.number)
+                self._lit.setdefault(_place(subject), []).append(each.number)
 
         for document in run.project.documents:
             if isinstance(workflow := document.content, Workflow) and workflow.parts:
@@ -65,16 +67,12 @@ class Marked:
                 for implementation in (None, *_implicated(workflow, sheet)):
                     sheet.figures.append(partial(self._figure, run, workflow, implementation))
         for checked in run.ww:
-            converted = ww_documents([checked])
-            as_awml = judge([document for _, document in converted])
-            figures = [
-                ({name: (at.source, at.path) for name, at in each.origins.items()}, document)
-                for each, document in converted
-            ]
-            figures.sort(key=lambda pair: self._lit.keys().isdisjoint(pair[0].values()))
+            as_awml = judge(list(ww_documents(checked).values()))
+            workflows = sorted(
+                (flow.workflow for flow in as_awml.project.flows), key=self._is_clean
+            )
             sheets[checked.files[0]].figures += [
-                partial(self._ww_figure, as_awml, document, origins)
-                for origins, document in figures
+                partial(self._ww_figure, as_awml, w) for w in workflows
             ]
         self.sheets = sorted(sheets.values(), key=lambda sheet: not sheet.findings)
 
@@ -84,15 +82,22 @@ class Marked:
         drawing = workflow_view(workflow, run.project, self._breaks, implementation)
         return self._annotated(
             drawing,
-            ((e, (e.subject.source, e.subject.path)) for e in drawing.elements() if e.subject),
+            ((e, _place(e.subject)) for e in drawing.elements() if e.subject),
         )
 
-    def _ww_figure(self, run: Run, document: Document, origins: dict[str, _Place]) -> Figure:
-        assert isinstance(document.content, Workflow)
-        drawing = workflow_view(document.content, run.project, red_lines(run.report.findings))
-        return self._annotated(
-            drawing, ((n, origins[n.id]) for n in drawing.nodes if n.id in origins)
+    def _is_clean(self, converted: Workflow) -> bool:
+        return self._lit.keys().isdisjoint(map(_place, converted.source.made_from.values()))
+
+    def _ww_figure(self, run: Run, workflow: Workflow) -> Figure:
+        drawing = workflow_view(workflow, run.project, red_lines(run.report.findings))
+        origins = (
+            (n, workflow.source.made_from.get(n.subject.path)) for n in drawing.nodes if n.subject
         )
+        _, lit = figure = self._annotated(drawing, ((n, _place(at)) for n, at in origins if at))
+        for arrow in drawing.arrows:
+            if both := sorted(set(lit.get(arrow.tail, ())).intersection(lit.get(arrow.head, ()))):
+                lit[arrow] = both
+        return figure
 
     def _annotated(self, drawing: Drawing, places: Iterable[tuple[Element, _Place]]) -> Figure:
         lit = {}

@@ -60,8 +60,11 @@ class _Names:
         if len({use.name for use in uses}) <= sum(not item.id for item in items):
             return
         speller = speller or Speller(by_id(items))
+        malformed = {item.id for item in items if "id" in item.damaged}
         for name, user, at in uses:
             other = self._everything.get(name)
+            if not other and speller.nearest(name) in malformed:
+                continue
             if other:
                 message = f"{user} names {other}, which isn't a {sort}"
                 related: tuple[Note, ...] = (Note(other.span("id"), f"this is the {other.noun}"),)

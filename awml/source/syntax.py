@@ -9,10 +9,12 @@ from awml.source.outline import Node, Shape
 from awml.source.text import Problem, Source
 from awml.wording import quote
 
+_NO_BREAK_SPACE = r"(?:^|[:-]) *\xa0"
 _CAUSES = (
     (r"^(<{7}|={7}|>{7})", "this is a merge conflict marker: finish the merge"),
+    (r"^```", "this is a Markdown code fence: remove it, and its pair"),
     (r"^[ -]*\t", "this row is indented with a tab: YAML needs spaces"),
-    (r"(?:^|[:-])\s*?\xa0", "this row has a no-break space: type a plain one"),
+    (_NO_BREAK_SPACE, "this row has a no-break space: type a plain one"),
     (r"[:,\[-]\s*[“”„‘’]", "curly quotes don't quote in YAML: type straight ones"),
     (r'^[^"]*"(?:[^"]*"[^"]*")*[^"]*$', "this row has a quote that is never closed"),
     (r""":\s+[^\s"'{\[][^,]*:(\s|$)""", "put text that holds a colon in quotes"),
@@ -31,6 +33,10 @@ def syntax_problem(source: Source, error: yaml.YAMLError) -> Problem:
     message = " ".join(filter(None, ("the file isn't valid YAML:", error.problem, error.context)))
     last = len(source.text.rstrip())
     marks = [min(mark.index, last) for mark in (error.problem_mark, error.context_mark) if mark]
+    # A key with such a space after it runs on into the next row.
+    above = source.row_range(max(1, source.position(marks[0])[0] - 1))
+    if re.search(_NO_BREAK_SPACE, source.text[above.start : above.stop][:_LONGEST_ROW]):
+        marks.insert(0, above.start)
     # What opened a bracket or a quote is often rows before where the parser gave up.
     for offset in marks:
         row = source.row(source.position(offset)[0])[:_LONGEST_ROW]

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -26,6 +26,8 @@ class Source:
         self.resolve = resolve
         self.landmarks: dict[Hashable, Sequence[int]] = {}
         """From `parse`: the start and end of each top-level collection, then of its items."""
+        self.made_from: Mapping[Path, Located] = {}
+        """If no file holds this text: where its items, and at `()` all the rest, were written."""
         self._pieces: dict[tuple[int, int], tuple[str, Node, int]] = {}
 
     def __repr__(self) -> str:
@@ -158,6 +160,8 @@ class Located:
 
     def span(self, *steps: Hashable, key: bool = False) -> Span:
         """Where it, or one of its values, is written: `block.span("parts", 2)`."""
+        if made_from := self.source.made_from:
+            return made_from.get(self.path, made_from[()]).span()
         return Span(self.source, self.path + steps, key=key)
 
 

@@ -25,6 +25,10 @@ def test_a_misspelling_is_one_finding_with_a_guess(old, new, check_id, guess):
     assert only(check(BASE.replace(old, new)), check_id).help == f'did you mean "{guess}"?'
 
 
+def test_a_malformed_id_keeps_the_lines_that_spell_it_properly_quiet():
+    only(check(workflow("t trigger; sort. code; last code", "t => sort => last")), "ids.written")
+
+
 def test_a_comma_in_unquoted_flow_text_is_explained():
     assert "quotes" in only(check(BASE.replace("The s", "Cut, paste")), "fields.known").help
 

@@ -75,6 +75,9 @@ def test_what_is_refused_is_located(text, line, words):
     ("text", "cause"),
     [
         ("a:\n\t- b", "tab"),
+        ("```yaml\na: b\n```\n", "code fence"),
+        ("a:\xa0b\nc: d\n", "no-break space"),
+        ("x: y\na:\xa0b\nc: d\n", "no-break space"),
         ("a: “b: c”", "curly quotes"),
         ("a: Send it: Ask", "colon"),
         ('a: [{b: "c}]\nd: 1\n', "never closed"),
