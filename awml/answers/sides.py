@@ -67,7 +67,7 @@ def _current(document: Document) -> Document:
 def _side(request: Request, tree: Tree, load: Loader, root: str) -> Side:
     options = dataclasses.replace(options_for(request, tree), load=load)
     if isinstance(tree, Revision):
-        options = dataclasses.replace(options, read=tree.read)
+        options = dataclasses.replace(options, read=tree.read)  # Never stdin.
         files = files_at(tree, request.paths, options.settings, recursive=request.recursive)
     else:
         files = choose_files(request.paths, options.settings, tree, recursive=request.recursive)

@@ -30,5 +30,7 @@ def standing_at(
 ) -> Standing:
     with Revision(revision, paths[0] if paths else project_root()) as tree:
         files = files_at(tree, paths, options.settings, recursive=recursive)
-        before = examine(files, dataclasses.replace(options, read=tree.read, progress=None)).report
+        before = examine(
+            files, dataclasses.replace(options, read=tree.read, folders=tree, progress=None)
+        ).report
     return Standing(before.findings, revision)

@@ -38,6 +38,7 @@ def options_for(request: Request, tree: Tree) -> Options:
         request.follow_refs,
         progress=request.progress,
         cores=request.cores,
+        folders=tree,
     )
 
 

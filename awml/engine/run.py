@@ -11,7 +11,7 @@ from awml.engine.accepting import UNUSED, Excuses, Standing
 from awml.engine.settings import Settings
 from awml.finding import Check, FileResult, Finding, Hit, Note, Report, Severity, View
 from awml.loading.documents import load_documents, opened
-from awml.loading.files import Identity, is_ww
+from awml.loading.files import Identity, Tree, is_ww
 from awml.loading.refs import files_named, path_named, referring_parts, refs_to_nothing
 from awml.model import Document
 from awml.rules import RULES
@@ -37,6 +37,7 @@ class Options:
     progress: Callable[[int, int], None] | None = None
     load: Loader = load_documents
     cores: int = 1
+    folders: Tree = field(default_factory=Tree)
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def examine(files: Sequence[str], options: Options | None = None) -> Run:
         from awml.ww.checking import examine_all
 
         commands = options.settings.ww_fetches, options.settings.ww_acts
-        ww = examine_all(list(filter(is_ww, files)), options.read, *commands)
+        ww = examine_all(list(filter(is_ww, files)), options.read, *commands, options.folders)
         # A folder holds the files that its ww.yaml imports, and those aren't AWML.
         identity = Identity()
         imported = {identity(file) for checked in ww for file in checked.files}
@@ -132,6 +133,9 @@ def judge(
         for hit in excuses.unused(files, running, options.read):
             record(UNUSED, hit)
 
+    if not any(checked.complete for checked in ww):
+        unfinished = (check.id for check in checks.values() if View.WW in check.applies_to)
+        skipped = dict.fromkeys(unfinished, "the ww project is too broken to finish it") | skipped
     report = Report(
         tuple(dict.fromkeys(files)),
         _in_order(findings, files, checks),

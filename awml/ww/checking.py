@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from awml.finding import Hit, Note
-from awml.loading.files import Identity
+from awml.loading.files import Identity, Tree
 from awml.source import Located, Reader
 from awml.ww import cautions
 from awml.ww.catalogue import CHECKS
@@ -58,21 +58,25 @@ class Checked:
 
 
 def examine_all(
-    files: Sequence[str], read: Reader, fetches: Sequence[str], acts: Sequence[str]
+    files: Sequence[str],
+    read: Reader,
+    fetches: Sequence[str],
+    acts: Sequence[str],
+    folders: Tree | None = None,
 ) -> list[Checked]:
     """One result for each folder of the files given. `fetches` and `acts` extend the table."""
     identity, table = Identity(), CommandTable(fetches, acts)
     projects: dict[str, list[str]] = {}
     for file in files:
         projects.setdefault(identity(_repo_file(file)), []).append(file)
-    return [_examine(given, read, table) for given in projects.values()]
+    return [_examine(given, read, folders or Tree(), table) for given in projects.values()]
 
 
 def _repo_file(file: str) -> str:
     return file.removesuffix(os.path.basename(file)) + "ww.yaml"
 
 
-def _examine(given: Sequence[str], read: Reader, table: CommandTable) -> Checked:
+def _examine(given: Sequence[str], read: Reader, folders: Tree, table: CommandTable) -> Checked:
     faults, repo_file = Faults(), _repo_file(given[0])
     composer = Composer(repo_file, given, read, faults)
     composed = composer.compose()
@@ -80,7 +84,7 @@ def _examine(given: Sequence[str], read: Reader, table: CommandTable) -> Checked
     sketcher = None
     try:
         if composed:
-            sketcher = _judge(composed, config, read, faults, table)
+            sketcher = _judge(composed, config, read, folders, faults, table)
     except TooLarge as error:
         advice = "look for handlers that use each other several times over, or split the project"
         faults.add("ww.limits", error.subject, str(error), advice)
@@ -93,11 +97,16 @@ def _examine(given: Sequence[str], read: Reader, table: CommandTable) -> Checked
 
 
 def _judge(
-    composed: Composed, config: Config, read: Reader, faults: Faults, table: CommandTable
+    composed: Composed,
+    config: Config,
+    read: Reader,
+    folders: Tree,
+    faults: Faults,
+    table: CommandTable,
 ) -> Sketcher:
     """Raises TooLarge."""
     budget = Budget()
-    Loader(composed, config, read, faults, budget).load()
+    Loader(composed, config, read, folders, faults, budget).load()
     for handler in config.handlers.values():
         Outline([handler], faults, is_handler=True)
     by_workflow = outlines(list(config.workflows.values()), faults)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from awml.loading.files import Tree
 from awml.source import Reader
 from awml.spelling import Speller
 from awml.wording import quote
@@ -21,7 +22,13 @@ _PROFILE_TEXT = or_blank(TEXT)
 
 class Loader:
     def __init__(
-        self, composed: Composed, config: Config, read: Reader, faults: Faults, budget: Budget
+        self,
+        composed: Composed,
+        config: Config,
+        read: Reader,
+        folders: Tree,
+        faults: Faults,
+        budget: Budget,
     ) -> None:
         self._composed = composed
         self._config = config
@@ -29,7 +36,7 @@ class Loader:
         self._budget = budget
         actions = ActionReader(config, faults)
         self._vetter = actions.vetter
-        self._rulebook = Rulebook(actions, read, budget)
+        self._rulebook = Rulebook(actions, read, folders, budget)
         self._steps = StepReader(actions, self._rulebook, budget, composed.lists["handlers"])
 
     def load(self) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from awml.finding import Note
+from awml.loading.files import Tree
 from awml.source import Located, Problem, Reader, Source, Span, Unreadable, parse
 from awml.spelling import Speller
 from awml.wording import quote
@@ -24,12 +25,13 @@ _STEP_RULE = either(TEXT, MAPPING)
 
 
 class Rulebook:
-    def __init__(self, actions: ActionReader, read: Reader, budget: Budget) -> None:
+    def __init__(self, actions: ActionReader, read: Reader, folders: Tree, budget: Budget) -> None:
         self._actions = actions
         self._vetter = actions.vetter
         self._faults = actions.faults
         self._groups = actions.config.rule_groups
         self._read = read
+        self._folders = folders
         self._budget = budget
         self._found: dict[str, list[Rule] | None] = {}
 
@@ -135,18 +137,19 @@ class Rulebook:
 
     def _at(self, path: str, raw: Raw, owner: Entry) -> list[Rule] | None:
         if path not in self._found:
-            if not os.path.isdir(path):
+            if not self._folders.is_folder(path):
                 return self._file(path)
             try:
-                names = sorted(name for name in os.listdir(path) if name.endswith(".md"))
+                entries = self._folders.entries(path)
+                names = sorted(
+                    e.name for e in entries if e.name.endswith(".md") and not e.is_folder
+                )
             except OSError as error:
                 message = f"the folder can't be read: {(error.strerror or '').lower()}"
                 self._faults.add("ww.rules", owner, message, "check its permissions", raw.span)
                 names = []
             files = (os.path.join(path, name) for name in names)
-            self._found[path] = [
-                rule for file in files if not os.path.isdir(file) for rule in self._file(file) or ()
-            ]
+            self._found[path] = [rule for file in files for rule in self._file(file) or ()]
         return self._found[path]
 
     def _file(self, file: str) -> list[Rule] | None:

@@ -219,6 +219,24 @@ def growth(bench):
                 bench.row(title, large, "a tenth", small, 12)
 
 
+def ww(bench):
+    """Set WW to ww's own executable to have it as a baseline too."""
+    for count in (200, 2000):
+        Path(f"ww{count}").mkdir()
+        Path(f"ww{count}/ww.yaml").write_text(
+            shapes.ww_project(random.Random(bench.options.seed), count)
+        )
+    os.environ |= {"WW_USER_CONFIG_DIR": os.path.abspath("no-user"), "WW_UPDATE_CHECK": "0"}
+    check = awml("check", "ww200")
+    bench.row("check ww.yaml, 2,000 workflows", awml("check", "ww2000"), "a tenth", check, 12)
+    bench.row(
+        "plan, ww.yaml of 200 workflows", awml("plan", "ww200", "-w", "flow0"), "check", check
+    )
+    if "WW" in os.environ:
+        lint = "-c", "import os; os.chdir('ww200'); os.execvp(os.environ['WW'], ['ww', 'lint'])"
+        bench.row("check ww.yaml, 200 workflows", check, "ww lint", lint, 0.25)
+
+
 def main():
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
     parser.add_argument("--only", default="", help="run the rows whose name has this text")
@@ -228,7 +246,7 @@ def main():
     print(f"Seed {options.seed}, Python {sys.version.split()[0]}, {os.cpu_count()} cores.\n")
     print("| Work | Seconds | Peak MB | Against | Ratio | Goal |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for section in (goals, commands, growth):
+        for section in (goals, commands, growth, ww):
             section(Bench(options))
 
 

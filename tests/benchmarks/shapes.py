@@ -180,3 +180,16 @@ def forks(rng, count):
         step = flow.add("code", fork)
         last = fork if number % 10 else step
     yield flow
+
+
+def ww_project(rng, count):
+    """The text of a ww.yaml whose workflows have 25 steps each."""
+    rows = ["handlers:", "  - name: test", "    argv: [make, test]", "workflows:"]
+    for number in range(count):
+        rows += [f"  - flow{number}: Workflow {number}.", "    steps:"]
+        for step in range(25):
+            if rng.random() < 0.2:
+                rows += [f"      - name: step{step}", f"        argv: [make, part{step}]"]
+            else:
+                rows.append(f"      - step{step}: Handle case {rng.randrange(10**6)}.")
+    return "\n".join(rows) + "\n"

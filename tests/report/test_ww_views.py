@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -63,3 +64,16 @@ def test_its_warning_can_be_accepted(leaking, write):
     write(".awml.yaml", f"accepted:\n- {{{entry}, reason: A test.}}\n")
     report = awml.check()
     assert (ids(report), len(report.accepted)) == ([], 1)
+
+
+def test_a_revision_has_its_own_rule_folders(write, cli):
+    shutil.copytree(ROOT / "fixtures" / "ww", ".", dirs_exist_ok=True)
+    commit()
+    shutil.move("rules/python", "rules/py")
+    write("ww.yaml", Path("ww.yaml").read_text().replace("rules/python", "rules/py"))
+    assert cli("diff", "--base", "HEAD") == (0, "Nothing changed.\n", "")
+
+
+def test_a_broken_file_skips_wws_checks(write, cli):
+    checks = json.loads(cli("check", "--json", write("ww.yaml", "a: [")).out)["checks"]
+    assert [check["id"] for check in checks if check["result"] != "skipped"] == ["file.yaml"]
