@@ -31,8 +31,12 @@ def check(
     A bad file gives findings. A bad request, such as an empty folder, raises UsageError.
     """
     given = [] if paths is None else _given(paths)
-    request = Request(given, strict, pedantic, recursive, follow_refs, config, base, read)
-    return carry_out(request).report
+    request = Request(given, strict, pedantic, recursive, follow_refs, config, read)
+    if base is None:
+        return carry_out(request).report
+    from awml.answers.history import standing_at
+
+    return carry_out(request, standing_at(request, base)).report
 
 
 @collector_paused()

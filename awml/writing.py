@@ -1,5 +1,6 @@
 """Write a file whole or not at all."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -11,6 +12,8 @@ def write_file(path: str | os.PathLike[str], data: bytes) -> None:
     if os.path.exists(path) and not os.path.isfile(path):
         Path(path).write_bytes(data)  # A device or pipe must be written to, never replaced.
         return
+    if not os.path.basename(path):
+        raise FileNotFoundError(errno.ENOENT, "There is no such folder")
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".awml-{secrets.token_hex(6)}.tmp")
     try:

@@ -47,11 +47,13 @@ def setting_off(project: Project) -> Spread[Part, Part]:
         starts = start_lines(flow)
         has_start = {head for _, head in starts}
         pairs += starts
-        # An action needs no start line. Nor, in files older than the idea, does a step.
-        pairs += [
-            (tail, head)
-            for tail, head, _ in flow.leading
-            if head.kind is Kind.OUTSIDE
-            or (head not in has_start and head.kind in _WORKERS and tail.kind in _WORKERS)
-        ]
+        feeding = {
+            edge.tail for action in flow.parts_of(Kind.OUTSIDE) for edge in flow.into(action)
+        }
+        for tail, head, _ in flow.leading:
+            # With no start line of its own, what works or feeds an action goes when it is handed
+            # something. An action always does.
+            is_handed_on = head in feeding or (head.kind in _WORKERS and tail.kind in _WORKERS)
+            if head.kind is Kind.OUTSIDE or (is_handed_on and head not in has_start):
+                pairs.append((tail, head))
     return Spread(pairs, ((trigger, trigger) for trigger in project.parts_of(Kind.TRIGGER)))

@@ -158,6 +158,8 @@ class WorkflowChanges:
                 yield Change(kind, f"{scope} {what}", scope)
 
     def _risky_parts(self) -> Iterator[Change]:
+        now = self._after.flow_of(self._new).parts
+        renamed = {part.label: part for id_, part in self._parts.items() if id_ not in now}
         for part in self._new.parts:
             old = self._parts.get(part.id)
             if part.kind is Kind.OUTSIDE:
@@ -168,8 +170,8 @@ class WorkflowChanges:
                     yield Change("looser-tier", message, part)
             if part.cleans and not (old and old.cleans):
                 yield Change("cleans-added", f"{part} is now trusted to clean text", part)
-            if old:
-                yield from self._risky_edits(old, part)
+            if earlier := old or renamed.get(part.label):
+                yield from self._risky_edits(earlier, part)
 
     def _risky_edits(self, old: Part, part: Part) -> Iterator[Change]:
         if old.untrusted and not part.untrusted and not self._after.taint.source_of(part):

@@ -6,12 +6,14 @@ from datetime import date
 from awml.analysis.graphs import Labels, Spread, search
 from awml.answers.changes import Change
 from awml.answers.sides import Key, Side
+from awml.engine.catalogue import all_checks
 from awml.engine.settings import Accepted, Settings
 from awml.model import Kind, Part
 from awml.source import Located
 from awml.wording import listing, printable, quote
 
 _PEOPLE = Kind.REVIEW, Kind.PERSON
+_LEVELS = "off", "warn", "fail"
 _MOST_NAMED = 5
 
 
@@ -49,7 +51,8 @@ def of_text(old: Side, new: Side) -> Iterator[Change]:
         yield Change(
             "text-accepted", f"{text} is now accepted at {action}, under {approvals}", action
         )
-    for action, text in gained(leaked, leaks):
+    remaining = set(map(new.key, new.run.project.parts_of(Kind.OUTSIDE)))
+    for action, text in gained({k: v for k, v in leaked.items() if k in remaining}, leaks):
         yield Change(
             "text-stopped", f"{text} no longer gets through to {action}", action, is_old=True
         )
@@ -144,13 +147,25 @@ def of_settings(old: Settings, new: Settings) -> Iterator[Change]:
             yield Change(
                 "finding-accepted", f"{what} {verb}: {quote(entry.acceptance.reason)}", entry.entry
             )
-    if new.source is None:
-        return
-    for index, pattern in enumerate(new.exclude):
-        if pattern not in old.exclude:
-            where = Located(new.source, ("exclude", index))
-            yield Change("checks-relaxed", f"{quote(pattern)} is now excluded from checks", where)
-    for check, level in new.warnings.items():
-        if level == "off" and old.warnings.get(check) != "off":
-            where = Located(new.source, ("warnings", check))
-            yield Change("checks-relaxed", f"{check} is now turned off", where)
+    if source := new.source or old.source:
+        where = Located(source, ())
+        yield from (
+            Change("checks-relaxed", how, where, not new.source) for how in _relaxed(old, new)
+        )
+
+
+def _relaxed(old: Settings, new: Settings) -> Iterator[str]:
+    for pattern in new.exclude:
+        if pattern not in old.exclude and not pattern.startswith("!"):
+            yield f"{quote(pattern)} is now excluded from checks"
+    if old.pedantic and not new.pedantic:
+        yield "the pedantic warnings are now turned off"
+    for check in all_checks() if old.warnings != new.warnings else ():
+        before, after = old.level(check), new.level(check)
+        if check.id in {*old.warnings, *new.warnings} and _LEVELS.index(after) < _LEVELS.index(
+            before
+        ):
+            yield f"{check.id} goes from {before} to {after}"
+    for command in (*old.ww_fetches, *old.ww_acts):
+        if command not in (*new.ww_fetches, *new.ww_acts):
+            yield f"the command {quote(command)} is no longer known to fetch or act"

@@ -1,6 +1,7 @@
 """Everything that differs between two sides, what raises risk first."""
 
 import dataclasses
+import os
 from collections.abc import Iterator, Sequence
 
 from awml.answers import consequences
@@ -23,7 +24,10 @@ def _title(content: Workflow | Platform) -> str:
 def _of_files(old: Side, new: Side) -> Iterator[Change]:
     before, after = old.contents, new.contents
     for name, content in before.items():
-        if type(after.get(name)) is not type(content):
+        if name not in after and os.path.isfile(os.path.join(new.root, name)):
+            message = f"{_title(content)} is no longer checked, though its file is still there"
+            yield Change("checks-relaxed", message, content, is_old=True)
+        elif type(after.get(name)) is not type(content):
             yield Change("removed", f"{_title(content)} is removed", content, is_old=True)
     for name, content in after.items():
         earlier = before.get(name)

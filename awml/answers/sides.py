@@ -2,13 +2,10 @@
 
 import dataclasses
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from awml.converting.upgrade import upgrade
-from awml.engine.choosing import choose_files, project_root
-from awml.engine.history import files_at
+from awml.answers.history import converting_loader, examine_at, open_revision
+from awml.engine.choosing import choose_files
 from awml.engine.request import Request, options_for
 from awml.engine.revision import Revision
 from awml.engine.run import Loader, Run, examine
@@ -16,10 +13,9 @@ from awml.engine.settings import Settings
 from awml.engine.views import well_formed
 from awml.errors import UsageError
 from awml.finding import InvalidFile
-from awml.loading.documents import load_documents
 from awml.loading.files import Tree
-from awml.model import VERSIONS, Document, Part, Platform, Workflow
-from awml.source import Source, Unreadable
+from awml.model import Part, Platform, Workflow
+from awml.source import Source
 
 Key = tuple[str, str]
 """A part's name on both sides: its file's name, and its id."""
@@ -30,6 +26,8 @@ class Side(NamedTuple):
     settings: Settings
     names: dict[Source, str]
     """What each file is called. A file and its other version have the same name."""
+    root: str
+    """What the names are relative to."""
 
     @property
     def contents(self) -> dict[str, Workflow | Platform]:
@@ -40,40 +38,15 @@ class Side(NamedTuple):
         return self.names[part.source], part.id
 
 
-def _loader() -> Loader:
-    """Loads files, converted if need be. One that is the same on both sides is loaded once."""
-    loaded: dict[tuple[str, str], Document] = {}
-
-    def load(sources: Sequence[Source | Unreadable], cores: int) -> Iterator[Document]:
-        known = [loaded.get((s.file, s.text)) if isinstance(s, Source) else None for s in sources]
-        new = [source for source, seen in zip(sources, known, strict=True) if not seen]
-        fresh = iter([_current(document) for document in load_documents(new, cores)])
-        for seen in known:
-            document = seen or next(fresh)
-            if document.content:
-                loaded[document.file, document.source.text] = document
-            yield document
-
-    return load
-
-
-def _current(document: Document) -> Document:
-    if any(check in ("file.version", "kinds.known") for check, _ in document.faults):
-        with suppress(InvalidFile):
-            return upgrade(document.source, min(VERSIONS.values())).document()
-    return document
-
-
 def _side(request: Request, tree: Tree, load: Loader, root: str) -> Side:
     options = dataclasses.replace(options_for(request, tree), load=load)
     if isinstance(tree, Revision):
-        options = dataclasses.replace(options, read=tree.read)  # Never stdin.
-        files = files_at(tree, request.paths, options.settings, recursive=request.recursive)
+        run = well_formed(examine_at(tree, request, options))
     else:
         files = choose_files(request.paths, options.settings, tree, recursive=request.recursive)
-    run = well_formed(examine(files, options))
+        run = well_formed(examine(files, options))
     names = {each.source: os.path.relpath(each.file, root) for each in run.project.documents}
-    return Side(run, options.settings, names)
+    return Side(run, options.settings, names, root)
 
 
 def of_paths(request: Request) -> tuple[Side, Side]:
@@ -82,7 +55,7 @@ def of_paths(request: Request) -> tuple[Side, Side]:
         raise UsageError("give OLD and NEW, two files or two folders; or give --base GIT_REF")
     if all(map(os.path.exists, request.paths)) and len(set(map(os.path.isdir, request.paths))) > 1:
         raise UsageError("OLD and NEW must both be files, or both be folders")
-    load = _loader()
+    load = converting_loader()
     old, new = (
         _side(dataclasses.replace(request, paths=[path]), Tree(), load, path)
         for path in request.paths
@@ -91,9 +64,8 @@ def of_paths(request: Request) -> tuple[Side, Side]:
 
 
 def of_revision(request: Request, revision: str) -> tuple[Side, Side]:
-    paths: Sequence[str] = request.paths
-    load = _loader()
-    with Revision(revision, paths[0] if paths else project_root()) as tree:
+    load = converting_loader()
+    with open_revision(request, revision) as tree:
         new = _side(request, Tree(), load, os.curdir)
         try:
             return _paired(_side(request, tree, load, os.curdir), new)

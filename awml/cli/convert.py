@@ -119,7 +119,12 @@ def _each(args: argparse.Namespace) -> int:
             else:
                 upgrades.append(result)
                 verb = "converted" if args.write else "would be converted"
-                change = f"{verb} from {result.old_version} to {result.version}"
+                moved = result.old_version != result.version
+                change = (
+                    f"{verb} from {result.old_version} to {result.version}"
+                    if moved
+                    else f"{verb}, and is still {result.version}"
+                )
                 rows.append(f"{file}: {change if result.changed else f'already {result.version}'}")
             progress(done, len(files))
     if args.diff:

@@ -6,7 +6,9 @@ from awml.cli.output import show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("check", nargs="?", metavar="CHECK", help="an id, such as tiers.shape")
+    parser.add_argument(
+        "check", nargs="?", metavar="CHECK", help="such as tiers.shape, or just tiers"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -45,11 +45,16 @@ def request_for(args: argparse.Namespace, **options: Any) -> "Request":
     )
 
 
-def checked(args: argparse.Namespace, **options: Any) -> "Run":
+def checked(args: argparse.Namespace, base: str | None = None, **options: Any) -> "Run":
     from awml.engine.request import carry_out
 
     with Progress() as progress:
-        run = carry_out(request_for(args, progress=progress, **options))
+        request, standing = request_for(args, progress=progress, **options), None
+        if base is not None:
+            from awml.answers.history import standing_at
+
+            standing = standing_at(request, base)
+        run = carry_out(request, standing)
     outputs = [args.output, *(file for _, file in getattr(args, "report", ()))]
     refuse_overwriting(outputs, [each.file for each in run.report.files])
     return run

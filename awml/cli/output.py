@@ -92,12 +92,17 @@ def _send(data: bytes, stream: TextIO) -> None:
 
 
 def refuse_overwriting(outputs: list[str | None], inputs: list[str]) -> None:
-    """Raise UsageError if an output would replace a file that the command reads."""
-    for output in outputs:
-        if output and os.path.isfile(output):
-            for file in inputs:
-                if os.path.isfile(file) and os.path.samefile(output, file):
-                    raise UsageError(f"{output} is one of the files given, so it won't be replaced")
+    """Raise UsageError if an output would replace another, the settings or an input."""
+    taken: set[str] = set()
+    for output in (each for each in outputs if each and each != "-"):
+        if os.path.basename(output) == ".awml.yaml":
+            raise UsageError(f"{output} is for settings, so it won't be written")
+        if (real := os.path.realpath(output)) in taken:
+            raise UsageError(f"{output} is named for two reports")
+        taken.add(real)
+        for file in inputs if os.path.isfile(output) else ():
+            if os.path.isfile(file) and os.path.samefile(output, file):
+                raise UsageError(f"{output} is one of the files given, so it won't be replaced")
 
 
 def complain(problem: object) -> None:

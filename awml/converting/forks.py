@@ -181,6 +181,9 @@ def remove_forks(draft: Draft) -> None:
         lambda i: with_each(with_each(i, "blocks", unplace), "comments", retie)
     )
     draft.to_do += wiring.to_do
+    for fork in (fork for fork in forks if fork.get("untrusted") is True):
+        message = f"the fork {quote(text_of(fork, 'id') or '')} was marked untrusted, and is gone"
+        draft.to_do.append(ToDo(None, message, "mark the part that the text comes from"))
 
 
 def _tied(draft: Draft) -> dict[str, None]:

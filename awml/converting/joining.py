@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from awml.converting.draft import Draft, Fields, Row, edited, mappings, refusal, text_of
+from awml.converting.draft import Draft, Fields, Row, ToDo, edited, mappings, refusal, text_of
 from awml.converting.layout import comments_in
 from awml.source import Located, Source
 from awml.wording import printable, quote
@@ -44,6 +44,11 @@ def join(draft: Draft, design_source: Source, platform: Fields, source: Source, 
     if draft.top.get("implementations"):
         raise refusal(whole, "the security view has implementations already", help="remove them")
     taken, design = draft.ids(), _parts(draft.top)
+
+    for id_, part in _parts(platform).items():
+        if part.get("untrusted") is True and design.get(id_, part).get("untrusted") is not True:
+            message = f"only the platform view marks {quote(id_)} untrusted, and that mark is gone"
+            draft.to_do.append(ToDo(id_, message, "add untrusted: true, if it still holds"))
 
     def free(id_: str, prefix: str) -> str:
         while id_ in taken:

@@ -143,10 +143,12 @@ def _attempts(design: _Input, new: Fields) -> Iterator[list[Edit]]:
 
 
 def _require_views(design: _Input, platform: _Input | None) -> None:
-    if platform and (design.view(), platform.view()) != ("security", "platform"):
-        wrong = platform if design.view() == "security" else design
+    if platform and (
+        platform.view() != "platform" or design.view() == "platform" or "platform" in design.top
+    ):
+        wrong = design if platform.view() == "platform" else platform
         advice = "to convert several files, each by itself, use --write"
-        problem = "two files must be a security view and its platform view, of version 0.3 or older"
+        problem = "two files must be a workflow and its platform view, of version 0.3 or older"
         raise refusal(wrong.at("view"), problem, help=advice)
     if design.view() == "platform":
         advice = "give the pair: awml convert SECURITY_VIEW PLATFORM_VIEW -o NEW_FILE"
@@ -160,9 +162,12 @@ def _drafted(design: _Input, platform: _Input | None, to: Version, implementatio
     draft = Draft(design.top) if "platform" in design.top else design.draft()
     if design.view():
         drop_view(draft)
-    if platform:
-        join(draft, design.source, platform.draft().top, platform.source, implementation)
     try:
+        if platform:
+            view = platform.draft()
+            if not design.view():  # The workflow has been converted by itself, and lost its forks.
+                restructure(view, platform.version)
+            join(draft, design.source, view.top, platform.source, implementation)
         if "platform" not in design.top:
             restructure(draft, design.version)
     except TooManyLines as error:

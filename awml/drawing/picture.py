@@ -80,7 +80,8 @@ def svg(drawing: Drawing, *, prefix: str = "", titled: bool = True) -> str:
         if isinstance(element, Node) and element.kind is Kind.TRIGGER:
             shape = _pill(shape)
         tip = notation.tooltip(element) if element else notation.one_row(drawing.title)
-        return f"{opening}<title>{html.escape(tip)}</title>{shape}"
+        # On one row, no label can pass for a command in a CI log.
+        return f"{opening}<title>{html.escape(tip).replace(chr(10), '&#10;')}</title>{shape}"
 
     return _ELEMENT.sub(finish, text[text.index("<svg") :])
 

@@ -1,13 +1,17 @@
 """Set aside the findings that a team has accepted, or that stood before a change."""
 
 import dataclasses
+import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import date
+from functools import partial
 
+from awml.analysis.project import Project
 from awml.engine.settings import Accepted, Settings
 from awml.finding import Acceptance, Check, FileResult, Finding, Hit, Note, View, identify
 from awml.loading.files import Identity
+from awml.model import Part
 from awml.source import Located, Reader
 from awml.wording import quote
 
@@ -27,30 +31,43 @@ def can_be_accepted(check: Check) -> bool:
 class Standing:
     """The findings of an earlier revision. Each excuses one like it, for the same sources."""
 
-    def __init__(self, findings: Iterable[Finding], revision: str) -> None:
+    def __init__(self, findings: Iterable[Finding], project: Project, revision: str) -> None:
         self.acceptance = Acceptance(f"it was there at {revision}")
         self._identity = Identity()
+        self._titles = {self._identity(flow.file): flow.workflow.title for flow in project.flows}
+        self._moved_from: dict[str, str] = {}
         self._left: Counter[tuple[str, ...]] = Counter()
         self._sources: dict[tuple[str, ...], set[tuple[str, str]]] = {}
         for found in findings:
-            key = (found.check, self._identity(found.file), *found.about)
+            key = (found.check, self._then(found.file), *found.about)
             self._left[key] += 1
-            self._sources.setdefault(key, set()).update(map(self._name, found.sources))
+            names = ((self._then(source.file), source.name) for source in found.sources)
+            self._sources.setdefault(key, set()).update(names)
 
-    def _name(self, source: Located) -> tuple[str, str]:
-        return self._identity(source.file), source.name
+    def follow_moves(self, project: Project) -> None:
+        """A workflow whose file is gone, and whose title a new file has, has moved there."""
+        gone = {title: file for file, title in self._titles.items() if not os.path.lexists(file)}
+        for flow in project.flows:
+            if self._identity(flow.file) not in self._titles and flow.workflow.title in gone:
+                self._moved_from[flow.file] = gone.pop(flow.workflow.title)
 
-    def excused(self, check: Check, hit: Hit, sources: list[Located]) -> list[Located] | None:
-        """Which of its sources stood before; None if the finding itself is new."""
-        key = (check.id, self._identity(hit.span.file), *identify(hit))
+    def _then(self, file: str) -> str:
+        return self._moved_from.get(file) or self._identity(file)
+
+    def claim(self, check: Check, hit: Hit) -> Callable[[Located], bool] | None:
+        """A test of whether a source stood before; None if the finding itself is new."""
+        key = (check.id, self._then(hit.span.file), *identify(hit))
         if self._left[key] <= 0:
             return None
         self._left[key] -= 1
-        return [source for source in sources if self._name(source) in self._sources[key]]
+        return lambda source: (self._then(source.file), source.name) in self._sources[key]
 
 
 class Excuses:
-    def __init__(self, settings: Settings, standing: Standing | None) -> None:
+    def __init__(self, settings: Settings, standing: Standing | None, project: Project) -> None:
+        self._project = project
+        if standing:
+            standing.follow_moves(project)
         self._settings = settings
         self._standing = standing
         self._identity = Identity()
@@ -69,7 +86,7 @@ class Excuses:
         left = list(hit.sources)
         lapsed: list[Note] = []
         for entry in entries:
-            covered = [source for source in left if self._is_source(source, entry)]
+            covered = self._among(left, partial(self._is_source, entry))
             if hit.sources and not covered:
                 continue
             self._used.add(entry)
@@ -82,9 +99,9 @@ class Excuses:
             if not left:
                 return
         # A file that isn't well-formed wasn't fully checked, however long it has been so.
-        if self._standing and can_be_accepted(check):
-            stood = self._standing.excused(check, hit, left)
-            if stood is not None and (stood or not hit.sources):
+        if self._standing and can_be_accepted(check) and (was := self._standing.claim(check, hit)):
+            stood = self._among(left, was)
+            if stood or not hit.sources:
                 yield _narrowed(hit, stood), self._standing.acceptance
                 excused = set(stood)
                 left = [source for source in left if source not in excused]
@@ -93,6 +110,16 @@ class Excuses:
         rest = _narrowed(hit, left)
         yield dataclasses.replace(rest, related=(*rest.related, *lapsed)), None
 
+    def _among(self, sources: list[Located], is_named: Callable[[Located], bool]) -> list[Located]:
+        """A shared source goes by the name of any of its copies."""
+        sharing = self._project.sharing
+
+        def copies(source: Located) -> Iterable[Located]:
+            shared = isinstance(source, Part) and sharing.copies.get(sharing.owner(source))
+            return shared or [source]
+
+        return [source for source in sources if any(map(is_named, copies(source)))]
+
     def _naming(self, check: Check, hit: Hit) -> list[Accepted]:
         if not self._entries:
             return []
@@ -100,7 +127,7 @@ class Excuses:
         names = dict.fromkeys(subject.name for subject in (hit.subject, *hit.also))
         return [entry for name in names for entry in self._entries.get((check.id, file, name), ())]
 
-    def _is_source(self, source: Located, entry: Accepted) -> bool:
+    def _is_source(self, entry: Accepted, source: Located) -> bool:
         if not entry.source or entry.source[1] != source.name:
             return False
         return self._identity(entry.source[0]) == self._identity(source.file)

@@ -3,7 +3,7 @@
 from awml.engine.accepting import UNUSED
 from awml.finding import Check
 from awml.rules import RULES
-from awml.ww.checking import CHECKS
+from awml.ww.catalogue import CHECKS
 
 
 def all_checks() -> list[Check]:

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from awml.engine.accepting import Standing
 from awml.engine.choosing import choose_files, find_settings, project_root
 from awml.engine.run import Options, Run, examine
 from awml.engine.settings import Settings
@@ -19,7 +20,6 @@ class Request:
     recursive: bool = False
     follow_refs: bool = False
     config: bool = True
-    base: str | None = None
     read: Reader | None = None
     """Reads the files to check in place of the disk. Folders and settings still come from disk."""
     progress: Callable[[int, int], None] | None = None
@@ -42,13 +42,8 @@ def options_for(request: Request, tree: Tree) -> Options:
     )
 
 
-def carry_out(request: Request) -> Run:
+def carry_out(request: Request, standing: Standing | None = None) -> Run:
     disk = Tree()
-    options = options_for(request, disk)
+    options = dataclasses.replace(options_for(request, disk), standing=standing)
     files = choose_files(request.paths, options.settings, disk, recursive=request.recursive)
-    if request.base is not None:
-        from awml.engine.history import standing_at
-
-        standing = standing_at(request.base, request.paths, options, recursive=request.recursive)
-        options = dataclasses.replace(options, standing=standing)
     return examine(files, options)

@@ -12,7 +12,7 @@ from awml.engine.settings import Settings
 from awml.finding import Check, FileResult, Finding, Hit, Note, Report, Severity, View
 from awml.loading.documents import load_documents, opened
 from awml.loading.files import Identity, Tree, is_ww
-from awml.loading.refs import files_named, path_named, referring_parts, refs_to_nothing
+from awml.loading.refs import Aliases, files_named, path_named, referring_parts, refs_to_nothing
 from awml.model import Document
 from awml.rules import RULES
 from awml.source import Reader, Source, Unreadable, read_file
@@ -66,17 +66,20 @@ def collector_paused() -> Iterator[None]:
 @collector_paused()
 def examine(files: Sequence[str], options: Options | None = None) -> Run:
     options = options or Options()
-    ww: list[Checked] = []
+    identity, ww = Identity(), list["Checked"]()
     if any(map(is_ww, files)):
         from awml.ww.checking import examine_all
 
         commands = options.settings.ww_fetches, options.settings.ww_acts
         ww = examine_all(list(filter(is_ww, files)), options.read, *commands, options.folders)
         # A folder holds the files that its ww.yaml imports, and those aren't AWML.
-        identity = Identity()
         imported = {identity(file) for checked in ww for file in checked.files}
         files = [file for file in files if not is_ww(file) and identity(file) not in imported]
-    return judge(_load(files, options), options, ww)
+    spellings: dict[str, list[str]] = {}
+    for file in files:
+        spellings.setdefault(identity(file), []).append(file)
+    aliases = {first: others for first, *others in spellings.values()}
+    return judge(_load(list(aliases), options), options, ww, aliases)
 
 
 def _load(files: Sequence[str], options: Options) -> list[Document]:
@@ -97,11 +100,14 @@ def _load(files: Sequence[str], options: Options) -> list[Document]:
 
 @collector_paused()
 def judge(
-    documents: Sequence[Document], options: Options | None = None, ww: Sequence["Checked"] = ()
+    documents: Sequence[Document],
+    options: Options | None = None,
+    ww: Sequence["Checked"] = (),
+    aliases: Aliases | None = None,
 ) -> Run:
     """Check documents that are loaded already."""
     options = options or Options()
-    project = Project(documents, files_named(documents))
+    project = Project(documents, files_named(documents, aliases or {}))
     checks = _catalogue(options, has_ww=bool(ww))
     skipped = {
         check.id: reason
@@ -113,13 +119,13 @@ def judge(
         FileResult(file, View.WW, checked.complete) for checked in ww for file in checked.files
     ]
 
-    excuses = Excuses(options.settings, options.standing)
+    excuses = Excuses(options.settings, options.standing, project)
     findings: list[Finding] = []
     accepted: list[Finding] = []
 
     def record(check: Check, hit: Hit) -> None:
-        fails = options.strict or options.settings.warnings.get(check.id) == "fail"
-        severity = Severity.FAILURE if fails else check.severity
+        fails = options.strict or options.settings.level(check) == "fail"
+        severity = Severity.FAILURE if fails else Severity.WARNING
         for share, acceptance in excuses.split(check, hit):
             (accepted if acceptance else findings).append(
                 share.finding(check, severity, acceptance)
@@ -153,16 +159,13 @@ def judge(
 def _catalogue(options: Options, *, has_ww: bool) -> dict[str, Check]:
     """The checks that this run's report lists."""
     settings = options.settings
-    pedantic = options.pedantic or settings.pedantic
     checks = [
-        rule.check
-        for rule in RULES
-        if pedantic
-        or not rule.check.pedantic
-        or settings.warnings.get(rule.check.id, "off") != "off"
+        check
+        for check, _, _ in RULES
+        if not check.pedantic or options.pedantic or settings.level(check) != "off"
     ]
     if has_ww:
-        from awml.ww.checking import CHECKS
+        from awml.ww.catalogue import CHECKS
 
         checks += CHECKS
     if settings.accepted:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from awml.finding import Acceptance
+from awml.finding import Acceptance, Check, Severity
 from awml.source import Located, Source
 
 SETTINGS_FILE = ".awml.yaml"
@@ -35,6 +35,14 @@ class Settings:
     ww_fetches: tuple[str, ...] = ()
     ww_acts: tuple[str, ...] = ()
     source: Source | None = None
+
+    def level(self, check: Check) -> Level:
+        """What becomes of a check's findings."""
+        if check.severity is Severity.FAILURE:
+            return "fail"
+        return self.warnings.get(
+            check.id, "off" if check.pedantic and not self.pedantic else "warn"
+        )
 
     def relative(self, file: str) -> str:
         """A path as the settings file would write it."""

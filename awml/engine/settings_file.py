@@ -68,6 +68,11 @@ def _fields(fields: Mapping[str, tuple[_Shape, str]], required: tuple[str, ...] 
         "additionalProperties": False,
     }
     shapes: dict[Hashable, _Shape] = {key: shape for key, (shape, _) in fields.items()}
+    if not required:
+        validator, schema = (
+            strictyaml.EmptyDict() | validator,
+            schema | {"type": ["object", "null"]},
+        )
     return _Shape(validator, schema, "a mapping", shapes.get, tuple(fields), required)
 
 

@@ -180,7 +180,7 @@ class Decoder:
         self, record: Record, plan: _Plan, mapping: dict[Any, Any], key: Any, damaged: set[str]
     ) -> _Fault:
         name = _key_text(key)
-        check, guess = "fields.known", plan.speller.nearest(name)
+        check, guess = "fields.known", record.synonyms.get(name) or plan.speller.nearest(name)
         later = next((field for field in record.fields if field.key == key), None)
         if key in record.misplaced:
             check, advice = record.misplaced[key]

@@ -13,7 +13,11 @@ from awml.loading.files import Tree, is_ww, is_yaml_name, join, listed
 from awml.source import MAX_BYTES, Source, Unreadable, parse
 
 _KEY = rb"""["']?awml["']?[ \t]*:"""
-_AT_THE_MARGIN = re.compile(rb"(?:^|[\r\n]|\xef\xbb\xbf|\xff\xfe|\xfe\xff)" + _KEY)
+# A key in the wrong case, or with no colon before its version, is a broken file's.
+_AT_THE_MARGIN = re.compile(
+    rb"(?:^|[\r\n]|\xef\xbb\xbf|\xff\xfe|\xfe\xff)(?:" + _KEY + rb"""|awml[ =]+["']?0\.\d)""",
+    re.IGNORECASE,
+)
 _WITH_A_VERSION = re.compile(rb"(?<![\w./-])" + _KEY + rb"""\s*\W{0,3}\d""")
 # Installed packages aren't the project's own, and awml's holds files that fail on purpose.
 _NEVER_ENTERED = {".git", "node_modules", "site-packages"}
@@ -76,7 +80,11 @@ def below(tree: Tree, top: str, exclude: list[Ignore]) -> Iterator[str]:
             ignores = _gitignore(tree, folder) + ignores
         inner = []
         for name, is_folder, is_link in entries:
-            wanted = not is_link and name not in _NEVER_ENTERED if is_folder else is_yaml_name(name)
+            wanted = (
+                not is_link and name not in _NEVER_ENTERED
+                if is_folder
+                else is_yaml_name(name.lstrip("."))
+            )
             full = os.path.join(absolute, name)
             if not wanted or any(_ignored(rules, full, is_folder) for rules in (ignores, exclude)):
                 continue
@@ -97,7 +105,7 @@ def _is_awml(tree: Tree, path: str) -> bool:
         return error.errno not in (errno.ENOENT, errno.EINVAL, errno.ELOOP)
     # Without its zero bytes, a file saved as UTF-16 is found too, and told so.
     letters = data.replace(b"\0", b"")
-    if b"awml" not in letters:
+    if b"awml" not in letters.lower():
         return False
     if _AT_THE_MARGIN.search(letters):
         return True

@@ -83,21 +83,32 @@ def decode_document(source: Source, value: object) -> Document:
     content = decoder.record(record, top, ())
     faults, stopped_at = decoder.faults, None
     if version is None and "awml" in top:
-        faults, stopped_at = [("file.version", _version_hit(content, declared))], "file.version"
+        faults, stopped_at = (
+            [("file.version", _version_hit(content, declared, top.get("view")))],
+            "file.version",
+        )
     elif view is View.WORKFLOW and decoder.broken_lists & _GRAPH_LISTS:
         stopped_at = "fields.known"
         faults = [fault for fault in faults if fault[0] == stopped_at]
+    elif view is View.PLATFORM and "parts" in top:
+        message = 'the top-level "platform" makes this a platform description, which has no parts'
+        advice = "remove it: a workflow names its platforms in the blocks of an implementation"
+        mixed = Hit(content, message, advice, content.span("platform", key=True))
+        faults = [("fields.known", mixed), *(each for each in faults if each[0] != "fields.known")]
     faults = [(check, _with_command(hit)) for check, hit in faults]
     return Document(source, view, content, tuple(faults), stopped_at)
 
 
-def _version_hit(document: Located, declared: object) -> Hit:
+def _version_hit(document: Located, declared: object, view: object) -> Hit:
     written = declared.text if isinstance(declared, Bare) else declared
     text = written if isinstance(written, str) else ""
     newest: Version = max(VERSIONS.values())
     if text in OLD_VERSIONS:
         message = f"this file is AWML {text}, and the oldest that can be checked is 0.8"
         advice = f"to upgrade it, run {CONVERT}"
+        if view in ("platform", "where"):
+            command = f"awml convert SECURITY_VIEW {shlex.quote(document.file)} -o NEW_FILE"
+            advice = f"it is a platform view, so join it to its security view: `{command}`"
     elif text in VERSIONS:
         message = f"the version {text} isn't in quotes, so YAML reads it as a number"
         advice = f'write awml: "{text}"'

@@ -90,13 +90,17 @@ def expand(
 ) -> list[str]:
     """Each file once, in the order given, a folder standing for the files `inside` it."""
     tree, identity = tree or Tree(), Identity()
-    files: dict[str, str] = {}
+    files: dict[tuple[str, str], str] = {}
     for path in as_list(paths):
         found = inside(tree, path) if tree.is_folder(path) else [path]
         if not found:
-            raise NothingFound(f"there is no AWML file in the folder {os.path.abspath(path)}")
+            where = f"the folder {os.path.abspath(path)}"
+            raise NothingFound(f"there is no AWML file in {where}, or all are ignored or excluded")
         for file in found:
-            files.setdefault(identity(file), file)
+            # A link in another folder stays, since its refs start from there.
+            files.setdefault(
+                (identity(os.path.join(os.path.dirname(file), "")), identity(file)), file
+            )
     if not files:
         raise UsageError("no file was given")
     return list(files.values())

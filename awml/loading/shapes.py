@@ -50,12 +50,12 @@ def _cause(text: str, advice: str) -> str:
 
 @dataclass(frozen=True)
 class Text:
-    check: str = "values.text"
+    if_a_list: str = ""
 
     def read(self, value: object) -> object:
         if isinstance(value, str):
             return value
-        raise not_text(self.check, value)
+        raise not_text("values.text", value, self.if_a_list * isinstance(value, list))
 
     def schema(self) -> Schema:
         return {"type": "string"}
@@ -223,5 +223,7 @@ class Record:
     check: str = "fields.known"
     misplaced: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """Keys that belong elsewhere, each with the check it fails and what to do."""
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    """What other formats, or older versions, call its fields."""
     excused: Callable[[dict[Hashable, object], str], bool] = lambda _mapping, _key: False
     """Whether a required key's absence follows from a mistake that is reported already."""

@@ -26,6 +26,7 @@ CONVERT = "{convert}"
 _NULL = (None,)
 _EMPTY = (None, "")
 _TEXT = Text()
+_END = Text(if_a_list="a line joins two parts: write a line for each")
 _ID_SHAPE = Written(ID, "ids.written", "values.text", keep=True)
 _ID = Field("id", _ID_SHAPE, "Its name, which nothing else in the file has.", required=True)
 _AWML = Field(
@@ -114,6 +115,8 @@ PART = Record(
             since=Version(0, 11),
         ),
     ),
+    misplaced={"trusted": ("fields.known", "parts are trusted unless marked untrusted: true")},
+    synonyms={"type": "kind", "name": "id", "title": "label", "scope": "in", "operation": "op"},
     excused=lambda part, key: key == "label" and part.get("kind") == "fork",
 )
 
@@ -128,12 +131,13 @@ _LINE_KIND = Choice(
 LINE = Record(
     Line,
     (
-        Field("from", _TEXT, "The part that it leaves.", required=True, attribute="from_"),
-        Field("to", _TEXT, "The part that it enters.", required=True),
+        Field("from", _END, "The part that it leaves.", required=True, attribute="from_"),
+        Field("to", _END, "The part that it enters.", required=True),
         Field("kind", _LINE_KIND, "What it means. Only start and data lead.", required=True),
         Field("label", _TEXT, 'What it carries, or a guard such as "[yes]".', blank=_EMPTY),
     ),
     misplaced={"breaks": ("fields.known", "remove it: the checks now find red lines themselves")},
+    synonyms={"type": "kind", "source": "from", "target": "to"},
 )
 
 BLOCK = Record(
@@ -188,9 +192,13 @@ WORKFLOW = Record(
             blank=_NULL,
         ),
     ),
-    misplaced={
-        "view": ("fields.known", "remove it: one file now holds every view"),
-        "groups": ("fields.known", 'they are now called "scopes"'),
+    misplaced={"view": ("fields.known", "remove it: one file now holds every view")},
+    synonyms={
+        **dict.fromkeys(("edges", "links", "connections"), "lines"),
+        **dict.fromkeys(("nodes", "steps"), "parts"),
+        "groups": "scopes",
+        "name": "title",
+        "version": "awml",
     },
 )
 

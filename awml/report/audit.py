@@ -40,7 +40,10 @@ def repair_heading(audit: Audit) -> str:
     least = (
         "; no fewer will do" if audit.fewest else "; the ways are too tangled to find the fewest"
     )
-    return f"A review or a cleaning step at {places} stops all that gets through{least}."
+    return (
+        f"A review or a cleaning step at {places} stops all that gets through{least}. "
+        "An action directly behind a review has the tier Ask."
+    )
 
 
 def _rows(audit: Audit) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from awml.finding import Acceptance, Finding, Hop, Report
 from awml.source import Span
-from awml.wording import count, printable
+from awml.wording import count, listing, printable
 
 _HOPS_AT_EACH_END = 15
 
@@ -48,7 +48,10 @@ def caveats(report: Report) -> list[str]:
         sentences.append(f"{count(broken, 'file')} {were} too broken for the later checks to run.")
     if refs := len(report.unfollowed):
         why = "its file wasn't" if refs == 1 else "their files weren't"
-        sentences.append(f"{count(refs, 'ref')} left unfollowed, because {why} given.")
+        files = listing(
+            dict.fromkeys(ref.partition("#")[0] for _, ref in report.unfollowed), most=3
+        )
+        sentences.append(f"{count(refs, 'ref')} left unfollowed, because {why} given: {files}.")
     return sentences
 
 

@@ -42,14 +42,16 @@ def _nature(check: Check) -> str:
     return ", ".join(traits)
 
 
-def overview() -> str:
-    checks = all_checks()
+def overview(family: str = "") -> str:
+    checks = [check for check in all_checks() if check.id.startswith(family)]
     widest = max(len(check.id) for check in checks)
     rows = [f"{check.id:<{widest}}  {check.name} ({_nature(check)})" for check in checks]
     return "\n".join([*rows, "", "`awml explain CHECK` gives a check's reason, with examples.\n"])
 
 
 def explanation(check_id: str) -> str:
+    if any(check.id.startswith(f"{check_id}.") for check in all_checks()):
+        return overview(f"{check_id}.")
     check = chosen("check", check_id, {check.id: check for check in all_checks()})
     bad, good = _texts(check, "bad"), _texts(check, "good")
     blocks = [f"{check.id}: {check.name} ({_nature(check)})", textwrap.fill(check.about, 88)]

@@ -31,4 +31,6 @@ def render(run: Run) -> str:
         element.attrib |= {key: str(number) for key, number in counts.items()}
     suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
     indent(suites)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(suites, encoding="unicode")}\n'
+    # No file name may start a row like a command in a CI log.
+    xml = tostring(suites, encoding="unicode").replace("::", ":&#58;")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}\n'

@@ -2,7 +2,7 @@
 
 from awml.engine.run import Run
 from awml.finding import Severity
-from awml.report.common import caveats, place, verdict, why_accepted
+from awml.report.common import closing_line, place, why_accepted
 from awml.report.gfm import Budget, code, diagram, fenced, literal
 from awml.report.marked import Marked, Numbered, Sheet
 from awml.report.terminal import Ink
@@ -35,7 +35,7 @@ def render(run: Run) -> str:
     sheets = [sheet for sheet in marked.sheets if any(n in texts for n, _ in sheet.findings)]
     figures = budget.take(map(_figures, sheets))
     outcome = "passed" if report.ok else "failed"
-    blocks = [f"## awml: {outcome}", " ".join([verdict(report), *caveats(report)])]
+    blocks = [f"## awml: {outcome}", literal(closing_line(report))]
     for index, sheet in enumerate(sheets):
         blocks.append(f"### {code(sheet.file)} {literal(sheet.title[:100])}".rstrip())
         blocks += [texts[number] for number, _ in sheet.findings if number in texts]

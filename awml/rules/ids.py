@@ -53,6 +53,17 @@ class _Names:
     def _everything(self) -> Mapping[str, Named]:
         return by_id(_named(self._workflow))
 
+    @cached_property
+    def _in_use(self) -> set[str | None]:
+        workflow = self._workflow
+        names = {part.scope for part in workflow.parts} | {
+            scope.parent for scope in workflow.scopes
+        }
+        names.update(name for line in workflow.lines for name in (line.from_, line.to))
+        for block in (block for each in workflow.implementations for block in each.blocks):
+            names.update((block.parent, *block.parts))
+        return names
+
     def unknown(
         self, sort: str, items: Collection[Named], uses: list[_Use], speller: Speller | None = None
     ) -> Iterator[Hit]:
@@ -61,17 +72,34 @@ class _Names:
             return
         speller = speller or Speller(by_id(items))
         malformed = {item.id for item in items if "id" in item.damaged}
-        for name, user, at in uses:
-            other = self._everything.get(name)
-            if not other and speller.nearest(name) in malformed:
+        by_name: dict[str, list[_Use]] = {}
+        for use in uses:
+            by_name.setdefault(use.name, []).append(use)
+        for name, same in by_name.items():
+            other, guess = self._everything.get(name), speller.nearest(name)
+            if not other and guess in malformed:
                 continue
-            if other:
-                message = f"{user} names {other}, which isn't a {sort}"
-                related: tuple[Note, ...] = (Note(other.span("id"), f"this is the {other.noun}"),)
+            if not other and guess and len(same) > 1 and guess not in self._in_use:
+                # All agree on a name that nothing has, so the slip is in the one id.
+                note = Note(self._everything[guess].span("id"), "nothing names this one")
+                message = f"there is no {sort} {quote(name)}, which is named {len(same):,} times"
+                advice = f"correct the id {quote(guess)}, or else each use"
+                (_, user, at), *rest = same
+                yield Hit(
+                    user, message, advice, user.span(*at), (note,), tuple(u.user for u in rest)
+                )
             else:
-                message, related = f"{user} names {quote(name)}, but there is no such {sort}", ()
-            advice = did_you_mean(speller.nearest(name), f"name a {sort}, or add one with this id")
-            yield Hit(user, message, advice, user.span(*at), related)
+                yield from (self._unknown(sort, use, other, guess) for use in same)
+
+    def _unknown(self, sort: str, use: _Use, other: Named | None, guess: str | None) -> Hit:
+        name, user, at = use
+        if other:
+            message = f"{user} names {other}, which isn't a {sort}"
+            related: tuple[Note, ...] = (Note(other.span("id"), f"this is the {other.noun}"),)
+        else:
+            message, related = f"{user} names {quote(name)}, but there is no such {sort}", ()
+        advice = did_you_mean(guess, f"name a {sort}, or add one with this id")
+        return Hit(user, message, advice, user.span(*at), related)
 
 
 @rule("references.known", "Every name is of something in the file")

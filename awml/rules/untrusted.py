@@ -66,8 +66,10 @@ def text_reaches_no_action(project: Project) -> Iterator[Hit]:
         advice = "put a review, or a code step with cleans: true, "
         advice += listing(names, most=_MOST_NAMED, total=len(places))
         if Place("before", action) not in places:
-            return advice + f", which also guard{'s' * (len(places) == 1)} other actions"
-        return advice + (" (a review makes its tier Ask)" if action.tier is Tier.ALLOW else "")
+            advice += f", which also guard{'s' * (len(places) == 1)} other actions"
+        return advice + " (a review directly in front makes its tier Ask)" * (
+            action.tier is Tier.ALLOW
+        )
 
     return reaching(project.taint, project.taint.leaks, advise)
 

@@ -1,6 +1,7 @@
 """Say why a text isn't YAML, naming the likely cause where libyaml only names the symptom."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 
 import yaml
@@ -9,13 +10,18 @@ from awml.source.outline import Node, Shape
 from awml.source.text import Problem, Source
 from awml.wording import quote
 
+_OLD_ROW_BREAK = "[\x85\u2028\u2029]"
 _NO_BREAK_SPACE = r"(?:^|[:-]) *\xa0"
 _CAUSES = (
     (r"^(<{7}|={7}|>{7})", "this is a merge conflict marker: finish the merge"),
+    (_OLD_ROW_BREAK, "this row has an invisible line separator: replace it with a space"),
     (r"^```", "this is a Markdown code fence: remove it, and its pair"),
     (r"^[ -]*\t", "this row is indented with a tab: YAML needs spaces"),
     (_NO_BREAK_SPACE, "this row has a no-break space: type a plain one"),
     (r"[:,\[-]\s*[“”„‘’]", "curly quotes don't quote in YAML: type straight ones"),
+    (r"[:,\[-]\s+[@`%*]", "put text that starts with @, `, % or * in quotes"),
+    (r'"[^"]*\\[A-Za-z]', "a backslash is an escape in double quotes: use single ones"),
+    (r"\{[^}]*\s#.*\}", "# starts a comment: put text that holds one in quotes"),
     (r'^[^"]*"(?:[^"]*"[^"]*")*[^"]*$', "this row has a quote that is never closed"),
     (r""":\s+[^\s"'{\[][^,]*:(\s|$)""", "put text that holds a colon in quotes"),
 )
@@ -67,3 +73,17 @@ def key_problems(source: Source) -> Iterator[Problem]:
                 advice = "merge the two: the second would hide the first"
                 before = source.at(first.start, first.end)
                 yield Problem(f"the key {quote(name)} is written twice", span, advice, before)
+
+
+def hidden_break(source: Source) -> Problem | None:
+    """Outside quotes, YAML 1.1 ends a row at these and 1.2 doesn't: a comment could hide a key."""
+    for found in () if source.text.isascii() else re.finditer(_OLD_ROW_BREAK, source.text):
+        node, at = source.outline, found.start()
+        while index := bisect_right(node.children, at, key=lambda child: child.start):
+            node = node.children[index - 1]
+        if node.style not in ("'", '"') or at >= node.end:
+            message = (
+                f"the invisible character U+{ord(found[0]):04X} ends a row in some readers only"
+            )
+            return Problem(message, source.at(at, at + 1), "replace it with a space or a line end")
+    return None

@@ -9,7 +9,7 @@ import yaml
 
 from awml.source.outline import events
 from awml.source.scalars import CORE_TAG, MERGE, SCALAR_TAGS, resolve_tagged
-from awml.source.syntax import key_problems, syntax_problem
+from awml.source.syntax import hidden_break, key_problems, syntax_problem
 from awml.source.text import Problem, Source, Unreadable
 
 MAX_DEPTH = 64
@@ -35,13 +35,16 @@ def parse(source: Source) -> object:
     """
     builder = _Builder(source)
     try:
-        return builder.document()
+        value = builder.document()
     except yaml.YAMLError as error:
         problem = syntax_problem(source, error)
         # libyaml looks ahead, and may meet its own, larger limit before we meet ours.
         if "nesting depth" in problem.message:
             raise Unreadable(Problem(_TOO_DEEP[0], problem.span, _TOO_DEEP[1])) from error
         raise Unreadable(problem, salvage=builder.salvage()) from error
+    if hidden := hidden_break(source):
+        raise Unreadable(hidden, salvage=value)
+    return value
 
 
 class _Builder:

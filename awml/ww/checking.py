@@ -9,7 +9,6 @@ from awml.finding import Hit, Note
 from awml.loading.files import Identity, Tree
 from awml.source import Located, Reader
 from awml.ww import cautions
-from awml.ww.catalogue import CHECKS
 from awml.ww.commands import CommandTable
 from awml.ww.composing import Composed, Composer
 from awml.ww.faults import Faults
@@ -24,8 +23,6 @@ from awml.ww.sketching import Sketcher
 from awml.ww.structure import Outline, outlines
 from awml.ww.untrusted import untrusted_actions
 from awml.ww.writing import write
-
-__all__ = ["CHECKS", "Checked", "Converted", "examine_all"]
 
 
 class Converted(NamedTuple):

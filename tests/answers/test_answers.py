@@ -185,3 +185,9 @@ def test_audit_as_csv_keeps_formulas_as_text_and_gives_the_repair(write, cli):
         "gets through",
     )
     assert (repair["record"], repair["evidence"]) == ("repair", "put a review before it")
+
+
+def test_an_action_behind_a_connector_is_set_off_by_what_uses_it(write, cli):
+    text = workflow("t trigger; s code; k connector; o outside", "t => s -> k -> o")
+    (action,) = json.loads(cli("audit", "--json", write("a.yaml", text)).out)["actions"]
+    assert [each["id"] for each in action["triggers"]] == ["t"]

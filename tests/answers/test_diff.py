@@ -165,3 +165,27 @@ def test_no_repository_or_no_such_revision_is_exit_2(command, write, cli):
     for revision in ("nowhere", "", "HEAD\nHEAD", "a 1"):
         status, _, err = cli(command, "--base", revision)
         assert (status, "no revision" in err) == (2, True)
+
+
+def test_a_file_that_is_no_longer_found_raises_risk_and_a_deleted_one_does_not(project, write, cli):
+    write(".gitignore", PAY)
+    assert risks(cli, "--base", "HEAD") == {"checks-relaxed"}
+    os.remove(PAY)
+    assert risks(cli, "--base", "HEAD") == set()
+
+
+def test_a_rename_hides_no_risky_edit(project, cli):
+    project(PAY, "inbox", "post")
+    project(PAY, ", untrusted: true", "")
+    assert risks(cli, "--base", "HEAD") == {"untrusted-dropped"}
+
+
+@pytest.mark.parametrize(
+    "settings", ["pedantic: true", "warnings: {warn.one-change: fail}", "ww: {acts: [x]}"]
+)
+def test_dropping_stricter_settings_raises_risk(settings, project, write, cli):
+    write(".awml.yaml", settings)
+    assert risks(cli, "--base", "HEAD") == set()
+    commit()
+    os.remove(".awml.yaml")
+    assert risks(cli, "--base", "HEAD") == {"checks-relaxed"}

@@ -40,6 +40,9 @@ def process(*arguments, env=None, **options):
         ("clean.yaml --format nope", 2),
         ("clean.yaml -o nowhere/out.txt", 2),
         ("clean.yaml -o clean.yaml", 2),
+        ("clean.yaml -o .awml.yaml", 2),
+        ("clean.yaml -o folder/", 2),
+        ("clean.yaml -o x --report sarif=./x", 2),
     ],
 )
 def test_exit_status(arguments, status, write, cli):
@@ -76,7 +79,7 @@ def test_a_report_goes_to_a_file_and_the_verdict_to_stderr(write, cli):
 
 
 def test_an_internal_error_is_neither_0_nor_1(write, cli, monkeypatch):
-    monkeypatch.setattr("awml.engine.run.files_named", lambda _: 1 / 0)
+    monkeypatch.setattr("awml.engine.run.files_named", lambda *_: 1 / 0)
     status, out, err = cli("check", write("a.yaml", CLEAN))
     assert (status, out, "internal error" in err, "Traceback" in err) == (3, "", True, False)
 
@@ -147,7 +150,9 @@ def test_a_failed_write_says_so():
 
 
 def test_ctrl_c_ends_quietly(write, cli, monkeypatch):
-    monkeypatch.setattr("awml.engine.run.files_named", lambda _: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(
+        "awml.engine.run.files_named", lambda *_: signal.raise_signal(signal.SIGINT)
+    )
     assert cli("check", write("a.yaml", CLEAN)) == (130, "", "")
 
 

@@ -181,3 +181,16 @@ def test_a_failure_in_the_result_is_placed_in_the_new_text_which_is_still_printe
 def test_wrong_commands(arguments, write, cli):
     write("a.yaml", OLD)
     assert cli("convert", *arguments.split())[:2] == (2, "")
+
+
+def test_a_pair_can_be_joined_after_its_security_view_was_converted_alone(write):
+    awml.convert(write("s.yaml", PAIR[0].read_text()), write=True)
+    assert awml.convert("s.yaml", PAIR[1]).text == awml.convert(*PAIR).text
+    assert "awml convert SECURITY_VIEW" in awml.check(PAIR[1], config=False).findings[0].help
+
+
+def test_an_untrusted_mark_never_goes_silently(write):
+    write("p.yaml", PAIR[1].read_text().replace("kind: context", "kind: context, untrusted: true"))
+    forked = convert(workflow("t trigger; f fork untrusted: true; s code", "t => f => s"))
+    for conversion in (awml.convert(PAIR[0], "p.yaml"), forked):
+        assert [found.check for found in conversion.findings] == ["convert.by-hand"]

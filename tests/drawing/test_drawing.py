@@ -199,3 +199,9 @@ def test_wrong_commands(arguments, write, cli):
 
 def test_the_page_has_the_map_and_every_view(cli):
     assert cli("page", EXAMPLES).out.count("<svg") == 1 + 6 + 1
+
+
+@pytest.mark.parametrize("format_", ["mermaid", "dot", "svg", "json"])
+def test_no_label_starts_a_row_like_a_ci_command(format_, write):
+    text = awml.draw(write("a.yaml", workflow('t trigger label: "\\n::error::x"')), format=format_)
+    assert not re.search(r"^\s*::", text, re.MULTILINE)

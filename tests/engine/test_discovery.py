@@ -98,3 +98,10 @@ def test_progress_shows_on_a_terminal_and_is_wiped(write, cli, monkeypatch):
     err = cli("check").err
     assert "reading 1 of 2 files" in err
     assert err.split("\r")[-2].strip() == ""
+
+
+def test_dotfiles_and_files_with_a_mangled_key_are_found(write):
+    write(".a.yaml", CLEAN)
+    write("b.yaml", CLEAN.replace("awml", "AWML"))
+    write("c.yaml", CLEAN.replace("awml:", "awml"))
+    assert files() == [".a.yaml", "b.yaml", "c.yaml"]

@@ -136,3 +136,23 @@ def test_base_never_excuses_a_file_that_cannot_be_checked(write, cli):
     write("a.yaml", LEAK + "  - [")
     commit()
     assert cli("check", "--base", "HEAD").status == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_shared_source_is_accepted_by_any_copys_name(order, write):
+    write(".awml.yaml", ACCEPT + "warnings:\nww:\n")
+    copy = "g trigger; t context untrusted: true, ref: b.yaml#c; s code; o outside"
+    write("f/a.yaml", workflow(copy, "g => s -> o; t -> s"))
+    write("f/b.yaml", workflow("g trigger; c context untrusted: true, label: The t", "g .. c"))
+    assert ids(awml.check(["f/a.yaml", "f/b.yaml"][::order])) == []
+
+
+def test_base_follows_a_conversion_and_a_move(write, cli):
+    write("a.yaml", LEAK.replace("0.8", "0.7"))
+    commit()
+    assert cli("check", "--base", "HEAD").status == 1
+    write("b.yaml", LEAK)
+    write("a.yaml", LEAK)
+    assert [found.file for found in awml.check(base="HEAD").findings] == ["b.yaml"]
+    os.remove("a.yaml")
+    assert cli("check", "--base", "HEAD").status == 0

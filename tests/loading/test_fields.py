@@ -11,6 +11,8 @@ BASE = workflow("t trigger; s code op: do; o outside", "t => s -> o")
     [
         ("label: The s", "lable: The s", "fields.known", "label"),
         ("id: s,", "idd: s,", "fields.known", "id"),
+        ("lines:", "edges:", "fields.known", "lines"),
+        ("kind: code", "type: code", "fields.known", "kind"),
         ("lines:", "lnes:", "fields.known", "lines"),
         ("parts:", "Parts:", "fields.known", "parts"),
         ("kind: code", "kind: Code", "kinds.known", "code"),
@@ -150,4 +152,21 @@ def test_a_hopeless_file_is_one_finding(parts, monkeypatch):
     assert (
         "limit of 50"
         in only(check(f'awml: "0.8"\ntitle: T\nparts: [{parts}]'), "file.yaml").message
+    )
+
+
+def test_a_slip_in_an_id_is_one_finding_however_often_it_is_named():
+    found = only(
+        check(workflow("t trigger; srot code; o outside", "t => sort -> o")), "references.known"
+    )
+    assert found.related[0].span.text == "srot"
+
+
+def test_a_workflow_with_a_platform_key_is_told_what_that_does():
+    assert ids(check(BASE + "platform: github\n")) == ["fields.known", "description.values"]
+
+
+def test_trusted_is_not_taken_for_a_misspelling():
+    assert (
+        "untrusted: true" in only(check(workflow("t trigger trusted: false")), "fields.known").help
     )

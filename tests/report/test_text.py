@@ -18,7 +18,7 @@ def test_a_finding_shows_its_row_its_way_and_its_repair(write, cli):
     a.yaml:8:5  "t" leads to code step "s"
     a.yaml:9:5  "s" leads to outside action "o"
   = help: put a review, or a code step with cleans: true, before outside action "o" \
-(a review makes its tier Ask)
+(a review directly in front makes its tier Ask)
 
 1 file checked: 1 failure, 0 warnings.
 """,
@@ -54,7 +54,7 @@ def test_the_closing_line_counts_unfollowed_refs(write, cli):
     write("a.yaml", workflow("t trigger; c context ref: b.yaml#c", "t -> c"))
     assert cli("check", "a.yaml", "--format", "concise").out == (
         "1 file checked: 0 failures, 0 warnings. "
-        "1 ref left unfollowed, because its file wasn't given.\n"
+        "1 ref left unfollowed, because its file wasn't given: b.yaml.\n"
     )
 
 

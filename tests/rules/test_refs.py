@@ -89,3 +89,15 @@ def test_workflows_may_start_each_other():
         return workflow(f"t trigger; s code; o outside ref: {other}#t", "t => s => o")
 
     assert ids(check({"a.yaml": starting("b.yaml"), "b.yaml": starting("a.yaml")})) == []
+
+
+@pytest.mark.parametrize("folder", ["flows", "lib"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_link_in_another_folder_hides_no_leak(folder, order, write):
+    write(f"{folder}/w.yaml", WRITER)
+    write("lib/r.yaml", reader("w.yaml#c"))
+    os.makedirs("flows", exist_ok=True)
+    os.symlink("../lib/r.yaml", "flows/current.yaml")
+    report = awml.check(["flows", "lib"][::order])
+    assert (len(report.files), ids(report)) == (2, ["untrusted.outside"])
+    assert ids(awml.check("flows/current.yaml", follow_refs=True)) == ["untrusted.outside"]

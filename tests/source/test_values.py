@@ -80,6 +80,9 @@ def test_what_is_refused_is_located(text, line, words):
         ("x: y\na:\xa0b\nc: d\n", "no-break space"),
         ("a: “b: c”", "curly quotes"),
         ("a: Send it: Ask", "colon"),
+        ("a: @bot", "starts with @"),
+        ('a: "C:\\Users"', "backslash"),
+        ("- { a: Fix #12, b: c }\n- { a: b }", "# starts a comment"),
         ('a: [{b: "c}]\nd: 1\n', "never closed"),
         ("a: 1\n<<<<<<< HEAD\nb: 2\n=======\n", "merge conflict"),
     ],
@@ -114,3 +117,10 @@ def test_a_long_text_cannot_be_repeated_without_limit():
 def test_a_list_that_never_ends_is_refused_at_the_limit(monkeypatch):
     monkeypatch.setattr("awml.source.values.MAX_VALUES", 60_000)
     assert "60,000" in refusal("a: [" + "b, " * 200_000).message
+
+
+@pytest.mark.parametrize("mark", ["\x85", "\u2028", "\u2029"])
+def test_a_comment_cannot_hide_a_key_behind_an_old_row_break(mark):
+    assert "invisible" in refusal(f"a: 'b'  # note{mark}cleans: true").message
+    assert "invisible" in refusal(f"a: b\n# pasted{mark}text here\nc: d").help
+    assert list(value(f'a: "b{mark} c"')) == ["a"]
