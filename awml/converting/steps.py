@@ -70,7 +70,7 @@ def _drop_breaks(draft: Draft, version: Version) -> None:
     marked: list[Fields] = []
 
     def unmark(line: Fields) -> Fields:
-        if "breaks" not in line:
+        if "breaks" not in line or len(line) == 1:
             return line
         row = edited(line, without=["breaks"])
         if line["breaks"] is True:
