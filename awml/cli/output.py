@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NoReturn, TextIO
 
 from awml.errors import UsageError
@@ -114,4 +115,5 @@ def complain(problem: object) -> None:
         rows += map(printable, getattr(problem, "__notes__", ()))
     else:
         rows = list(map(printable, f"awml: {problem}".split("\n")))
-    show(for_log(rows), sys.stderr)
+    with suppress(UsageError, OSError):  # The exit status still tells, if stderr is gone.
+        show(for_log(rows), sys.stderr)

@@ -62,7 +62,7 @@ def test_a_local_file_stands_for_its_project_and_must_exist():
     ("settings", "line"),
     [
         ('{\n\t"limits": {\n\t\t"rounds": 0}}', 3),
-        ('{\n"runtime": "auto",\n}', 3),
+        ('{\n"runtime": "auto",\nstray}', 3),
         ('{\n"task_format": "T-{digit}"}', 2),
         ('{"workflows":\n{"task": {}}}', 2),
         ('{"projects": [{"name": "a", "path": "a"},\n{"name": "a", "path": "b"}]}', 2),
