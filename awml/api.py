@@ -3,8 +3,9 @@
 import os
 from typing import TYPE_CHECKING
 
+from awml.engine.options import Options
 from awml.engine.request import Request, carry_out, options_for
-from awml.engine.run import Options, collector_paused, examine
+from awml.engine.run import collector_paused, examine
 from awml.errors import UsageError
 from awml.finding import InvalidFile, Report
 from awml.loading.files import Paths, Tree, as_list, is_ww

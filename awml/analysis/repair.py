@@ -74,7 +74,7 @@ class Repair:
         return moves
 
     def _cut(self, moves: list[_Pair], starts: list[Part], ends: list[Place]) -> list[Place]:
-        if len(ends) == 1 or not starts:
+        if len(ends) == 1:
             return ends
         if len(moves) * min(len(starts), len(ends)) > MOST_TANGLED:
             self.fewest = False

@@ -7,9 +7,10 @@ from contextlib import suppress
 from awml.converting.upgrade import upgrade
 from awml.engine.accepting import Standing
 from awml.engine.choosing import choose_files, project_root
+from awml.engine.options import Loader, Options
 from awml.engine.request import Request, options_for
 from awml.engine.revision import Revision
-from awml.engine.run import Loader, Options, Run, examine
+from awml.engine.run import Run, examine
 from awml.errors import NothingFound
 from awml.finding import InvalidFile
 from awml.loading.documents import load_documents

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from awml.answers.history import converting_loader, examine_at, open_revision
 from awml.engine.choosing import choose_files
+from awml.engine.options import Loader
 from awml.engine.request import Request, options_for
 from awml.engine.revision import Revision
-from awml.engine.run import Loader, Run, examine
+from awml.engine.run import Run, examine
 from awml.engine.settings import Settings
 from awml.engine.views import well_formed
 from awml.errors import UsageError

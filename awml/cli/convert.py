@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 from awml.cli.inputs import Progress, add_paths, request_for, workflows
 from awml.cli.output import complain, emit, refuse_overwriting, show, tell
 from awml.errors import UsageError
-from awml.wording import count
+from awml.report.terminal import for_log
+from awml.wording import count, printable
 
 if TYPE_CHECKING:
     from awml.converting.conversion import Conversion
+    from awml.converting.upgrade import Upgrade
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -84,6 +86,29 @@ def _one(args: argparse.Namespace) -> int:
     return int(_report(conversions))
 
 
+def _write(upgrade: "Upgrade") -> str | None:
+    """Gives what went wrong, if anything did."""
+    from awml.writing import write_file
+
+    try:
+        if upgrade.changed:
+            write_file(upgrade.old.file, upgrade.text.encode())
+    except OSError as error:
+        return error.strerror or str(error)
+    return None
+
+
+def _outcome(upgrade: "Upgrade", *, written: bool) -> str:
+    verb = "converted" if written else "would be converted"
+    if upgrade.old_version != upgrade.version:
+        return f"{verb} from {upgrade.old_version} to {upgrade.version}"
+    return (
+        f"{verb}, and is still {upgrade.version}"
+        if upgrade.changed
+        else f"already {upgrade.version}"
+    )
+
+
 def _each(args: argparse.Namespace) -> int:
     from awml.converting.conversion import reviewed, target, upgrade_each
     from awml.converting.unified import unified_diff
@@ -91,9 +116,6 @@ def _each(args: argparse.Namespace) -> int:
     from awml.engine.request import options_for
     from awml.finding import InvalidFile
     from awml.loading.files import Tree, is_ww
-    from awml.report.terminal import for_log
-    from awml.wording import printable
-    from awml.writing import write_file
 
     request, to = request_for(args), target(args.to, "default")
     options = options_for(request, Tree())
@@ -101,32 +123,18 @@ def _each(args: argparse.Namespace) -> int:
     files = [file for file in files if not is_ww(file)]
     if not files:
         raise UsageError("there is no AWML file to convert")
-    upgrades, rows = [], []
+    upgrades, rows = list["Upgrade"](), list[str]()
     with Progress() as progress:
-        for done, (file, result) in enumerate(
-            zip(files, upgrade_each(files, to, options), strict=True), 1
-        ):
-            try:
-                if isinstance(result, InvalidFile):
-                    raise result
-                if args.write and result.changed:
-                    write_file(file, result.text.encode())
-            except InvalidFile as error:
-                complain(error)
+        for file, result in zip(files, upgrade_each(files, to, options), strict=True):
+            if isinstance(result, InvalidFile):
+                complain(result)
                 rows.append(f"{file}: refused, and left as it was")
-            except OSError as error:
-                rows.append(f"{file}: can't be written ({error.strerror}), and left as it was")
+            elif args.write and (problem := _write(result)):
+                rows.append(f"{file}: can't be written ({problem}), and left as it was")
             else:
                 upgrades.append(result)
-                verb = "converted" if args.write else "would be converted"
-                moved = result.old_version != result.version
-                change = (
-                    f"{verb} from {result.old_version} to {result.version}"
-                    if moved
-                    else f"{verb}, and is still {result.version}"
-                )
-                rows.append(f"{file}: {change if result.changed else f'already {result.version}'}")
-            progress(done, len(files))
+                rows.append(f"{file}: {_outcome(result, written=args.write)}")
+            progress(len(rows), len(files))
     if args.diff:
         patch = "".join(map(unified_diff, upgrades))
         emit("\n".join(map(printable, patch.splitlines())) + "\n" if sys.stdout.isatty() else patch)
@@ -138,6 +146,7 @@ def _each(args: argparse.Namespace) -> int:
 
 def _from_ww(args: argparse.Namespace) -> int:
     from awml.engine.run import examine
+    from awml.finding import InvalidFile
 
     converted = [each for checked in workflows(args).ww for each in checked.workflows()]
     texts = {os.path.join(args.output, each.file): each.text for each in converted}
@@ -153,8 +162,6 @@ def _from_ww(args: argparse.Namespace) -> int:
         tell(f"{file}: written", sys.stdout)
     report = examine(list(texts)).report
     if report.failures:
-        from awml.finding import InvalidFile
-
         complain(InvalidFile(report.failures))
         tell(f"The files are written, and have {count(len(report.failures), 'failure')}.")
     return 0 if report.ok else 1

@@ -7,7 +7,8 @@ from functools import partial
 
 from awml.converting.draft import BY_HAND, ToDo
 from awml.converting.upgrade import Upgrade, source_of, upgrade
-from awml.engine.run import Options, judge
+from awml.engine.options import Options
+from awml.engine.run import judge
 from awml.errors import UsageError
 from awml.finding import Finding, Hit, InvalidFile, Severity
 from awml.loading.grammars import ID

@@ -24,7 +24,10 @@ def _summary(flow: Flow) -> str:
 
 
 def workflow_map(project: Project) -> Drawing:
-    drawing, sharing = Drawing("map", f"A map of {len(project.flows):,} workflows"), project.sharing
+    drawing, sharing = (
+        Drawing("map", f"A map of {count(len(project.flows), 'workflow')}"),
+        project.sharing,
+    )
     published = {
         documents[0].source: part.ref.workflow
         for part, documents in project.ref_files.items()

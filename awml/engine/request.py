@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from awml.engine.accepting import Standing
 from awml.engine.choosing import choose_files, find_settings, project_root
-from awml.engine.run import Options, Run, examine
+from awml.engine.options import Options
+from awml.engine.run import Run, examine
 from awml.engine.settings import Settings
 from awml.loading.files import Tree
 from awml.source import Reader

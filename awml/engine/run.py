@@ -1,43 +1,25 @@
 """Load the files, run every rule on them, and put the findings in order."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from awml.analysis.project import Project
-from awml.engine.accepting import UNUSED, Excuses, Standing
-from awml.engine.settings import Settings
+from awml.engine.accepting import UNUSED, Excuses
+from awml.engine.catalogue import listed_checks, why_skipped
+from awml.engine.options import Options
 from awml.finding import Check, FileResult, Finding, Hit, Note, Report, Severity, View
-from awml.loading.documents import load_documents, opened
-from awml.loading.files import Identity, Tree, is_ww
+from awml.loading.documents import opened
+from awml.loading.files import Identity, is_ww
 from awml.loading.refs import Aliases, files_named, path_named, referring_parts, refs_to_nothing
 from awml.model import Document
 from awml.rules import RULES
-from awml.source import Reader, Source, Unreadable, read_file
+from awml.source import Reader, Source
 
 if TYPE_CHECKING:
     from awml.ww.checking import Checked
-
-Loader = Callable[[Sequence[Source | Unreadable], int], Iterable[Document]]
-
-_POSITION = {rule.check.id: index for index, rule in enumerate(RULES)}
-
-
-@dataclass(frozen=True)
-class Options:
-    read: Reader = read_file
-    settings: Settings = field(default_factory=Settings)
-    strict: bool = False
-    pedantic: bool = False
-    follow_refs: bool = False
-    standing: Standing | None = None
-    """Findings that were there before, and so don't count."""
-    progress: Callable[[int, int], None] | None = None
-    load: Loader = load_documents
-    cores: int = 1
-    folders: Tree = field(default_factory=Tree)
 
 
 @dataclass(frozen=True)
@@ -108,11 +90,11 @@ def judge(
     """Check documents that are loaded already."""
     options = options or Options()
     project = Project(documents, files_named(documents, aliases or {}))
-    checks = _catalogue(options, has_ww=bool(ww))
+    checks = listed_checks(options, has_ww=bool(ww))
     skipped = {
         check.id: reason
         for check in checks.values()
-        if (reason := _skip(check, documents, options, ww))
+        if (reason := why_skipped(check, documents, options, has_ww=bool(ww)))
     }
     files = [FileResult(d.file, d.view, not d.stopped_at) for d in documents]
     files += [
@@ -133,7 +115,7 @@ def judge(
 
     running = checks.keys() - skipped.keys()
     for check_id, hit in _hits(project, ww, running, options.read):
-        if check_id in running:
+        if check_id in running or checks[check_id].severity is Severity.FAILURE:
             record(checks[check_id], hit)
     if UNUSED.id in running:
         for hit in excuses.unused(files, running, options.read):
@@ -154,44 +136,6 @@ def judge(
         skipped,
     )
     return Run(report, project, ww)
-
-
-def _catalogue(options: Options, *, has_ww: bool) -> dict[str, Check]:
-    """The checks that this run's report lists."""
-    settings = options.settings
-    checks = [
-        check
-        for check, _, _ in RULES
-        if not check.pedantic or options.pedantic or settings.level(check) != "off"
-    ]
-    if has_ww:
-        from awml.ww.catalogue import CHECKS
-
-        checks += CHECKS
-    if settings.accepted:
-        checks.append(UNUSED)
-    return {check.id: check for check in checks}
-
-
-def _skip(
-    check: Check, documents: Sequence[Document], options: Options, ww: Sequence["Checked"]
-) -> str | None:
-    """Why a check has nothing to judge, if it hasn't."""
-    if options.settings.warnings.get(check.id) == "off":
-        return "the settings file turns it off"
-    if check.id not in _POSITION or (check.id == "file.yaml" and ww):
-        return None
-    reason = f"no file given is a {' or a '.join(check.applies_to).replace('-', ' ')}"
-    for document in documents:
-        if document.view and document.view not in check.applies_to:
-            continue
-        if document.stopped_at and _POSITION[check.id] > _POSITION[document.stopped_at]:
-            reason = f"{document.stopped_at} failed first"
-        elif document.content and document.content.version < check.since:
-            reason = "no workflow given is version {}.{} or later".format(*check.since)
-        else:
-            return None
-    return reason
 
 
 def _hits(
@@ -222,14 +166,11 @@ def _in_order(
 ) -> tuple[Finding, ...]:
     file_rank = {result.file: index for index, result in enumerate(files)}
     check_rank = {check_id: index for index, check_id in enumerate(checks)}
+
+    def position(found: Finding) -> tuple[int, int, int, str]:
+        file = file_rank.get(found.file, len(file_rank))
+        return file, found.span.offsets.start, check_rank[found.check], found.message
+
     # A mistake in an anchored value is found once for each alias of it, and is still one mistake.
-    unique = {
-        (
-            file_rank.get(found.file, len(file_rank)),
-            found.span.offsets.start,
-            check_rank[found.check],
-            found.message,
-        ): found
-        for found in findings
-    }
+    unique = {position(found): found for found in findings}
     return tuple(unique[key] for key in sorted(unique))

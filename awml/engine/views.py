@@ -3,7 +3,8 @@
 import os
 from typing import TYPE_CHECKING
 
-from awml.engine.run import Options, Run, judge
+from awml.engine.options import Options
+from awml.engine.run import Run, judge
 from awml.errors import UsageError
 from awml.finding import InvalidFile
 from awml.loading.documents import load_documents

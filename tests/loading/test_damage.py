@@ -8,7 +8,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from awml.engine.run import Options, examine
+from awml.engine.options import Options
+from awml.engine.run import examine
 from awml.report import FORMATS, renderer
 from awml.source import Source, parse
 from tests.support import EXAMPLES, ROOT, check
