@@ -17,7 +17,7 @@ class Mark(NamedTuple):
     number: int | None = None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Element:
     key: str
     label: str
@@ -26,7 +26,7 @@ class Element:
     marks: tuple[Mark, ...] = ()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Group(Element):
     id: str = ""
     parent: "Group | None" = None
@@ -38,7 +38,7 @@ class Group(Element):
     """On a map: what is inside. Only a group with one can be the end of an arrow."""
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Node(Element):
     id: str = ""
     kind: Kind | None = None
@@ -54,7 +54,7 @@ class Node(Element):
     """Lines name it, but the file has no such part."""
 
 
-@dataclass(slots=True, eq=False, kw_only=True)
+@dataclass(slots=True, eq=False, repr=False, kw_only=True)
 class Arrow(Element):
     tail: Node | Group
     head: Node | Group

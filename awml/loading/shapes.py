@@ -48,7 +48,7 @@ def _cause(text: str, advice: str) -> str:
     return "curly quotes don't quote in YAML: type straight ones" if curly else advice
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Text:
     if_a_list: str = ""
 
@@ -61,7 +61,7 @@ class Text:
         return {"type": "string"}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Written:
     """Text in a grammar."""
 
@@ -86,7 +86,7 @@ class Written:
         return {"type": "string", "pattern": f"^(?:{self.grammar.pattern.pattern})$"}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Choice:
     words: Mapping[str, object]
     check: str
@@ -117,7 +117,7 @@ class Choice:
         return {"enum": list(self.words)}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Flag:
     check: str
 
@@ -185,14 +185,14 @@ Scalar = Text | Written | Choice | Flag | TermsShape
 """A shape that is read in one go, with no item inside it."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class ListOf:
     item: "Scalar | Record"
     check: str = "fields.known"
     or_any: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class ById:
     """A mapping whose keys are the ids of its values."""
 
@@ -201,7 +201,7 @@ class ById:
     check: str = "fields.known"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Field:
     key: str
     shape: "Scalar | ListOf | ById | Record"
@@ -214,7 +214,7 @@ class Field:
     since: Version = Version(0, 8)  # noqa: RUF009 - immutable
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Record:
     """A mapping of known fields, which becomes one item of the model."""
 
