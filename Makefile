@@ -19,12 +19,12 @@ lint: .venv/has-lint
 generated: .venv/has-test
 	$(BIN)/python -m tests.generated
 
-bench: .venv/has-lint
+bench: .venv/has-lint .venv/has-test
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --without-pip .venv
 
 .venv/has-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(if $(filter awml,$*),,[$*])"
+	$(PYTHON) -m pip --python $(BIN)/python install --quiet --disable-pip-version-check --editable ".$(if $(filter awml,$*),,[$*])"
 	touch $@

@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -19,6 +20,8 @@ def write_file(path: str | os.PathLike[str], data: bytes) -> None:
     try:
         with draft.open("xb") as stream:
             if os.path.lexists(target):
+                with suppress(OSError, AttributeError):  # Only root may, and Windows has no owners.
+                    os.chown(draft, target.stat().st_uid, target.stat().st_gid)
                 shutil.copymode(target, draft)
             stream.write(data)
         draft.replace(target)

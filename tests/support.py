@@ -2,8 +2,11 @@
 
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
+
+import pytest
 
 import awml
 
@@ -64,9 +67,18 @@ def marks(name, text):
     ]
 
 
-def git(*arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
+def git(*arguments, stdin=None):
+    if not shutil.which("git"):
+        pytest.skip("no git on PATH")
+    identity = [
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.com",
+        "-c",
+        "commit.gpgsign=false",
+    ]
+    subprocess.run(["git", *identity, *arguments], input=stdin, check=True, capture_output=True)
 
 
 def commit(folder="."):

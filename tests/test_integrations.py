@@ -117,7 +117,11 @@ def test_the_schemas_take_what_is_good_and_refuse_what_is_malformed():
     bad = {str(CHECKS / name / "bad.yaml") for name in malformed.split()}
     good = {str(path) for path in (*EXAMPLES.glob("*.yaml"), *CHECKS.glob("*/good.yaml"))}
     platforms = {file for file in bad | good if "\nplatform:" in Path(file).read_text("utf-8")}
-    for name, files in (("workflow", (bad | good) - platforms), ("platform", platforms)):
+    for name, files in {
+        "awml": bad | good,
+        "workflow": (bad | good) - platforms,
+        "platform": platforms,
+    }.items():
         assert (
             rejected("--schemafile", ROOT / "specs" / f"{name}.schema.json", *files) == bad & files
         )

@@ -4,12 +4,16 @@ import argparse
 
 from awml.cli.output import add_output, emit
 
-SCHEMAS = "workflow", "platform", "settings"
+SCHEMAS = "awml", "workflow", "platform", "settings"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "name", nargs="?", choices=SCHEMAS, default="workflow", help="default: workflow"
+        "name",
+        nargs="?",
+        choices=SCHEMAS,
+        default="awml",
+        help="default: awml, which takes both workflows and platform descriptions",
     )
     add_output(parser, "the schema")
 

@@ -1,6 +1,8 @@
 """JSON Schemas for editors, from the same tables that the loader reads."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 
 from awml.engine.settings_file import settings_schema
 from awml.loading.shapes import ById, Field, ListOf, Record, Scalar, Schema
@@ -44,13 +46,24 @@ def _too_early(field: Field) -> Schema:
     }
 
 
+def _workflow() -> Schema:
+    later = [_too_early(each) for each in PART.fields if each.since > min(VERSIONS.values())]
+    return _shape(WORKFLOW) | {"allOf": later}
+
+
+def _either() -> Schema:
+    return {"if": {"required": ["platform"]}, "then": _shape(PLATFORM), "else": _workflow()}
+
+
+_SCHEMAS: dict[str, tuple[str, Callable[[], Schema]]] = {
+    "awml": ("AWML workflow or platform description", _either),
+    "workflow": ("AWML workflow", _workflow),
+    "platform": ("AWML platform description", partial(_shape, PLATFORM)),
+    "settings": ("awml settings (.awml.yaml)", settings_schema),
+}
+
+
 def render(name: str) -> str:
-    if name == "settings":
-        title, body = "awml settings (.awml.yaml)", settings_schema()
-    elif name == "platform":
-        title, body = "AWML platform description", _shape(PLATFORM)
-    else:
-        later = [_too_early(each) for each in PART.fields if each.since > min(VERSIONS.values())]
-        title, body = "AWML workflow", _shape(WORKFLOW) | {"allOf": later}
+    title, body = _SCHEMAS[name]
     head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": title}
-    return json.dumps(head | body, indent=2) + "\n"
+    return json.dumps(head | body(), indent=2) + "\n"

@@ -1,13 +1,12 @@
 import os
 import stat
-import subprocess
 from pathlib import Path
 
 import pytest
 import yaml
 
 import awml
-from tests.support import ROOT, workflow
+from tests.support import ROOT, git, workflow
 
 FIXTURES = ROOT / "fixtures" / "convert"
 OLD = (FIXTURES / "newsletter-0.6.yaml").read_text("utf-8")
@@ -164,7 +163,7 @@ def test_check_and_diff_change_nothing_and_the_diff_applies(write, cli):
     write("a.yaml", OLD.rstrip())
     assert cli("convert", "--check", "a.yaml").status == 1
     patch = cli("convert", "--diff", "a.yaml").out
-    subprocess.run(["git", "apply", "-p0"], input=patch, text=True, check=True)
+    git("apply", "-p0", stdin=patch.encode())
     assert Path("a.yaml").read_text() == NEW.rstrip()
     assert cli("convert", "--check", "a.yaml").status == 0
 
@@ -194,3 +193,10 @@ def test_an_untrusted_mark_never_goes_silently(write):
     forked = convert(workflow("t trigger; f fork untrusted: true; s code", "t => f => s"))
     for conversion in (awml.convert(PAIR[0], "p.yaml"), forked):
         assert [found.check for found in conversion.findings] == ["convert.by-hand"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can write a file for someone else")
+def test_a_file_keeps_its_owner(write):
+    os.chown(write("a.yaml", OLD), 1234, 1234)
+    awml.convert("a.yaml", write=True)
+    assert (os.stat("a.yaml").st_uid, Path("a.yaml").read_text()) == (1234, NEW)

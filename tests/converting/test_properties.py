@@ -3,7 +3,6 @@
 import json
 import random
 import re
-import subprocess
 from pathlib import Path
 
 import networkx as nx
@@ -11,6 +10,7 @@ import pytest
 import yaml
 
 import awml
+from tests.support import git
 
 LABELS = ["Zoé's list", "価格: 表", "a # b", 'say "hi"', "[yes]", "plain words", "no"]
 
@@ -120,5 +120,5 @@ def test_the_patch_of_every_conversion_applies(write, cli):
         text = written(old_workflow(rng), rng)
         texts[write(f"file {seed}.yaml", text)] = converted(text)
     patch = cli("convert", "--diff", ".").out
-    subprocess.run(["git", "apply", "-p0"], input=patch.encode(), check=True, capture_output=True)
+    git("apply", "-p0", stdin=patch.encode())
     assert {name: Path(name).read_bytes().decode() for name in texts} == texts
