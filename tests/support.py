@@ -6,8 +6,6 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
-
 import awml
 
 ROOT = Path(__file__).parents[1]
@@ -69,6 +67,8 @@ def marks(name, text):
 
 def git(*arguments, stdin=None):
     if not shutil.which("git"):
+        import pytest  # Only here, since the benchmark counts its own memory in its children's.
+
         pytest.skip("no git on PATH")
     identity = [
         "-c",
