@@ -67,6 +67,8 @@ def _rewire(draft: Draft, version: Version) -> None:
 
 def _drop_breaks(draft: Draft, version: Version) -> None:
     """Red lines were once marked by hand. One that no check finds lives on as a comment."""
+    if not isinstance(draft.top.get("parts"), list):
+        return  # There is nowhere to keep the comments.
     marked: list[Fields] = []
 
     def unmark(line: Fields) -> Fields:

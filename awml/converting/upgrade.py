@@ -136,7 +136,7 @@ def _attempts(design: _Input, new: Fields) -> Iterator[list[Edit]]:
     source, old = design.source, design.top
     if old.keys() == new.keys() and all(new[key] is old[key] for key in old if key != "awml"):
         # Most files change in their version alone, and that is near the top.
-        head = Source(source.file, source.text[:_NEAR_THE_TOP])
+        head = Source(source.file, source.text[: source.text.rfind("\n", 0, _NEAR_THE_TOP) + 1])
         if head.outline.shape is Shape.MAPPING and "awml" in head.outline.entries():
             yield [scalar_edit(head.text, head.outline.find(("awml",)), new["awml"])]
     yield edits_between(source, old, new)

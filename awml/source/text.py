@@ -21,8 +21,8 @@ class Source:
 
     def __init__(self, file: str, text: str = "", resolve: Resolver = resolve_plain) -> None:
         self.file = file
-        self.bom = _BOM if text.startswith(_BOM) else ""
-        self.text = text.removeprefix(_BOM)
+        self.text = text.lstrip(_BOM)
+        self.bom = text[: len(text) - len(self.text)]
         self.resolve = resolve
         self.landmarks: dict[Hashable, Sequence[int]] = {}
         """From `parse`: the start and end of each top-level collection, then of its items."""

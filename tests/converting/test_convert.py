@@ -200,3 +200,14 @@ def test_a_file_keeps_its_owner(write):
     os.chown(write("a.yaml", OLD), 1234, 1234)
     awml.convert("a.yaml", write=True)
     assert (os.stat("a.yaml").st_uid, Path("a.yaml").read_text()) == (1234, NEW)
+
+
+def test_a_version_edit_is_found_whatever_stands_near_the_top():
+    for padding in range(330, 400):
+        text = f"awml: '0.7'\ntitle: &long_name T\n# {'x' * padding}\ndescription: *long_name\n"
+        assert convert(text).text == text.replace("0.7", "0.8")
+
+
+def test_what_cannot_be_read_is_never_replaced():
+    text = "awml: '0.6'\nparts: {a: b}\nlines:\n- {from: a, to: a, kind: data, breaks: true}\n"
+    assert convert(text).text == text.replace("0.6", "0.8")

@@ -102,7 +102,7 @@ def test_aliases_count_as_all_that_they_stand_for():
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("bom", ["", "\ufeff"])
+@pytest.mark.parametrize("bom", ["", "\ufeff", "\ufeff\ufeff"])
 def test_places_count_characters_whatever_the_line_ends(bom, ending):
     source = Source("a.yaml", bom + ending.join(["# 価格", "a:", "  - {b: 🚲, c: here}", "d: 1"]))
     span = Located(source, ("a", 0)).span("c")
