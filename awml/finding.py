@@ -217,6 +217,11 @@ class Report:
         return tuple(found for found in self.findings if found.severity is Severity.WARNING)
 
     @property
+    def with_accepted(self) -> tuple[Finding, ...]:
+        """All that was found, whether or not it counts."""
+        return (*self.findings, *self.accepted)
+
+    @property
     def ok(self) -> bool:
         return not self.failures
 
@@ -233,7 +238,7 @@ class Report:
     def checks(self) -> tuple[CheckResult, ...]:
         """Every check with its result, in report order."""
         by_check: dict[str, list[Finding]] = {check.id: [] for check in self.catalogue}
-        for found in (*self.findings, *self.accepted):
+        for found in self.with_accepted:
             by_check[found.check].append(found)
         return tuple(self._result(check, by_check[check.id]) for check in self.catalogue)
 

@@ -7,13 +7,12 @@ from awml.analysis.graphs import Labels, Spread, search
 from awml.answers.changes import Change
 from awml.answers.sides import Key, Side
 from awml.engine.catalogue import all_checks
-from awml.engine.settings import Accepted, Settings
+from awml.engine.settings import LEVELS, Accepted, Settings
 from awml.model import Kind, Part
 from awml.source import Located
 from awml.wording import listing, printable, quote
 
 _PEOPLE = Kind.REVIEW, Kind.PERSON
-_LEVELS = "off", "warn", "fail"
 _MOST_NAMED = 5
 
 
@@ -123,7 +122,7 @@ def of_red_lines(old: Side, new: Side) -> Iterator[Change]:
             (found.check, side.names[found.subjects[0].source], *found.about): Change(
                 "new-red-line", f"{found.message} ({found.check})", found.subjects[0]
             )
-            for found in (*side.run.report.findings, *side.run.report.accepted)
+            for found in side.run.report.with_accepted
             if found.red_line and not found.sources
         }
 
@@ -162,9 +161,8 @@ def _relaxed(old: Settings, new: Settings) -> Iterator[str]:
         yield "the pedantic warnings are now turned off"
     for check in all_checks() if old.warnings != new.warnings else ():
         before, after = old.level(check), new.level(check)
-        if check.id in {*old.warnings, *new.warnings} and _LEVELS.index(after) < _LEVELS.index(
-            before
-        ):
+        is_named = check.id in old.warnings or check.id in new.warnings
+        if is_named and LEVELS.index(after) < LEVELS.index(before):
             yield f"{check.id} goes from {before} to {after}"
     for command in (*old.ww_fetches, *old.ww_acts):
         if command not in (*new.ww_fetches, *new.ww_acts):

@@ -63,7 +63,7 @@ def drawn(old: Side, new: Side, changes: Sequence[Change]) -> Iterator[Drawing]:
         side.names.get(c.subject.source) for c in changes for side in [old if c.is_old else new]
     )
     before, after = old.contents, new.contents
-    breaks = red_lines((*new.run.report.findings, *new.run.report.accepted))
+    breaks = red_lines(new.run.report)
     for name in filter(None, dict.fromkeys(names)):
         now, earlier = after.get(name), before.get(name)
         if isinstance(now, Workflow):

@@ -28,7 +28,7 @@ def summarise(run: Run) -> dict[str, Any]:
             {(owner(e.tail), owner(e.head), e.line.kind, e.line.label): e for e in edges}.values()
         )
 
-    breaks = red_lines((*run.report.findings, *run.report.accepted))
+    breaks = red_lines(run.report)
     edges = [edge for flow in project.flows for edge in flow.edges]
     publishing = once([edge for edge in project.publishing if edge.line not in breaks])
     summary = {

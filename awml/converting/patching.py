@@ -76,7 +76,7 @@ def edits_between(source: Source, old: Fields, new: Fields) -> list[Edit]:
 def scalar_edit(text: str, node: Node, value: object) -> Edit:
     """Replace a value that has no entries, keeping its anchor, its quotes and any comment."""
     start, end = content_start(text, node), content_end(text, node)
-    written = inline(value, node.style if node.style in ("'", '"') else "")
+    written = inline(value, node.quote)
     if start >= end and text[start - 1] != " ":
         written = f" {written}"
     written += "".join(f" {comment}" for _, comment in comments_in(text, node, start, end))

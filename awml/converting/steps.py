@@ -25,12 +25,19 @@ _FIRST_KINDS = {"rule": "code", "human": "person"}
 _FIRST_VIEWS = {"scopes": "security", "where": "platform"}
 
 
+def view_of(top: Fields, version: Version) -> object:
+    """Which view a workflow of 0.3 or older is, in the later spelling; None for any other file."""
+    if version > (0, 3) or "platform" in top:
+        return None
+    if version == (0, 1) and (view := text_of(top, "view")) in _FIRST_VIEWS:
+        return _FIRST_VIEWS[view]
+    return top.get("view", "security")
+
+
 def respell(draft: Draft, version: Version) -> None:
     """The changes of wording, after which the two views of a pair can be compared."""
     if version == (0, 1):
         _rename_kinds(draft, "parts", _FIRST_KINDS)
-        if (view := text_of(draft.top, "view")) in _FIRST_VIEWS:
-            draft.top = edited(draft.top, {"view": _FIRST_VIEWS[view]})
     if version <= (0, 6):
         _rename_kinds(draft, "lines", {"publish": "data"})
 
@@ -102,7 +109,7 @@ def _drop_breaks(draft: Draft, version: Version) -> None:
 def _still_red(draft: Draft, version: Version) -> set[int]:
     trial = Draft(draft.top | {"awml": "0.8"})
     _rewire(trial, version)
-    findings = judge([decode_document(Source(""), _plain(trial.top))]).report.findings
+    findings = judge([decode_document(Source(""), trial.top)]).report.findings
     subjects = [subject for found in findings if found.red_line for subject in found.subjects]
     red = {(line.from_, line.to, line.kind) for line in subjects if isinstance(line, Line)}
     return {
@@ -111,12 +118,6 @@ def _still_red(draft: Draft, version: Version) -> set[int]:
         if isinstance(line, Row) and tuple(text_of(line, k) for k in ("from", "to", "kind")) in red
         for root in line.roots
     }
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
-    return list(map(_plain, value)) if isinstance(value, list) else value
 
 
 def _start_through_actions(draft: Draft) -> None:

@@ -67,7 +67,7 @@ class Style:
         for model in (like, self._usual):
             if model and key in model.entries():
                 name, value = model.entries()[key]
-                return name.style, value.style if value.style in ("'", '"') else ""
+                return name.style, value.quote
         every_key = self._top.children[0].style
         return every_key, every_key
 

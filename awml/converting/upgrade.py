@@ -10,14 +10,13 @@ from awml.converting.draft import Draft, Fields, ToDo, edited, refusal
 from awml.converting.forks import MOST_LINES, TooManyLines
 from awml.converting.joining import join
 from awml.converting.patching import Edit, applied, edits_between, scalar_edit
-from awml.converting.steps import drop_view, respell, restructure
+from awml.converting.steps import drop_view, respell, restructure, view_of
 from awml.converting.style import inline
 from awml.finding import Check, Hit, InvalidFile, Severity
-from awml.loading.documents import decode_document, top_mapping, unreadable_document
+from awml.loading.documents import decode_document, top_mapping, unreadable_document, version_text
 from awml.model import OLD_VERSIONS, VERSIONS, Document, Version
 from awml.source import (
     MAX_BYTES,
-    Bare,
     Located,
     Node,
     Reader,
@@ -71,8 +70,7 @@ class _Input(NamedTuple):
         return draft
 
     def view(self) -> object:
-        has_views = self.version <= (0, 3) and "platform" not in self.top
-        return self.draft().top.get("view", "security") if has_views else None
+        return view_of(self.top, self.version)
 
     def at(self, key: str) -> Located:
         return Located(self.source, (key,))
@@ -97,8 +95,8 @@ def _read(source: Source) -> _Input:
     except Unreadable as error:
         raise _invalid(error) from error
     declared = top.get("awml")
-    written = declared.text if isinstance(declared, Bare) else declared
-    if not isinstance(written, str) or written not in _KNOWN:
+    written = version_text(declared)
+    if written not in _KNOWN:
         problem = f"its version is {describe(declared)}" if "awml" in top else 'it has no "awml"'
         advice = f"say which version it was written for, from 0.1 to {max(_KNOWN.values())}"
         raise refusal(

@@ -38,7 +38,7 @@ def drawing_for(run: Run, wanted: Wanted) -> Drawing:
         if wanted.implementation is not None:
             known = {each.id: each for each in workflow.implementations}
             implementation = chosen("implementation", wanted.implementation, known)
-        breaks = red_lines((*run.report.findings, *run.report.accepted))
+        breaks = red_lines(run.report)
         drawing = workflow_view(workflow, run.project, breaks, implementation, detail=wanted.detail)
     return drawing if wanted.focus is None else focused(drawing, wanted.focus, wanted.depth)
 

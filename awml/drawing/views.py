@@ -8,17 +8,17 @@ from awml.analysis.project import Project
 from awml.analysis.scopes import G, nesting, outermost_first
 from awml.drawing.model import Arrow, Drawing, Group, Node
 from awml.drawing.notation import TINTS
-from awml.finding import Finding
+from awml.finding import Report
 from awml.loading.grammars import ID
 from awml.model import Block, Document, Implementation, Kind, Line, LineKind, Part, Workflow
 
 RedLines = Mapping[Line, Sequence[str]]
 
 
-def red_lines(findings: Iterable[Finding]) -> RedLines:
-    """Each line that breaks a rule, with its reasons."""
+def red_lines(report: Report) -> RedLines:
+    """Each line that breaks a rule, with its reasons, even if that is accepted."""
     reasons: dict[Line, list[str]] = {}
-    for found in findings:
+    for found in report.with_accepted:
         for subject in found.subjects if found.red_line else ():
             if isinstance(subject, Line):
                 reasons.setdefault(subject, []).append(found.message)

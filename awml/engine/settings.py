@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from awml.finding import Acceptance, Check, Severity
 from awml.source import Located, Source
@@ -11,6 +11,8 @@ from awml.source import Located, Source
 SETTINGS_FILE = ".awml.yaml"
 
 Level = Literal["off", "warn", "fail"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+"""From the laxest to the strictest."""
 
 
 class Accepted(NamedTuple):

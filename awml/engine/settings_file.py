@@ -9,7 +9,7 @@ import strictyaml
 
 from awml.engine.accepting import can_be_accepted
 from awml.engine.catalogue import all_checks
-from awml.engine.settings import Accepted, Settings
+from awml.engine.settings import LEVELS, Accepted, Settings
 from awml.errors import UsageError
 from awml.finding import Acceptance
 from awml.loading.shapes import Schema
@@ -79,7 +79,7 @@ def _fields(fields: Mapping[str, tuple[_Shape, str]], required: tuple[str, ...] 
 def _table() -> _Shape:
     checks = all_checks()
     text = _matching(r"^\s*\S[\s\S]*$", "some text")
-    level = _words(["off", "warn", "fail"])
+    level = _words([*LEVELS])
     warnings = {c.id: (level, c.name + ".") for c in checks if c.id.startswith("warn.")}
     acceptable = [check.id for check in checks if can_be_accepted(check)]
     entry = {

@@ -3,7 +3,6 @@
 import os
 from typing import TYPE_CHECKING
 
-from awml.engine.options import Options
 from awml.engine.run import Run, judge
 from awml.errors import UsageError
 from awml.finding import InvalidFile
@@ -37,7 +36,7 @@ def well_formed(run: Run) -> Run:
     if not run.ww:
         return run
     converted = [pair for checked in run.ww for pair in ww_documents(checked).items()]
-    whole = judge([*run.project.documents, *(document for _, document in converted)], Options())
+    whole = judge([*run.project.documents, *(document for _, document in converted)])
     names = {name: document.source for name, document in converted}
     return Run(whole.report, whole.project, run.ww, names)
 

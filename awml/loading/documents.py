@@ -9,6 +9,7 @@ from typing import Any
 from awml.finding import Hit, View
 from awml.loading.decoder import Decoder
 from awml.loading.parallel import ahead
+from awml.loading.shapes import CURLY_QUOTES
 from awml.loading.tables import CONVERT, PLATFORM, WORKFLOW
 from awml.model import OLD_VERSIONS, VERSIONS, Document, Version
 from awml.source import (
@@ -99,9 +100,14 @@ def decode_document(source: Source, value: object) -> Document:
     return Document(source, view, content, tuple(faults), stopped_at)
 
 
-def _version_hit(document: Located, declared: object, view: object) -> Hit:
+def version_text(declared: object) -> str:
+    """The value of `awml` as written, in quotes or not; empty if it is no text or number."""
     written = declared.text if isinstance(declared, Bare) else declared
-    text = written if isinstance(written, str) else ""
+    return written if isinstance(written, str) else ""
+
+
+def _version_hit(document: Located, declared: object, view: object) -> Hit:
+    text = version_text(declared)
     newest: Version = max(VERSIONS.values())
     if text in OLD_VERSIONS:
         message = f"this file is AWML {text}, and the oldest that can be checked is 0.8"
@@ -112,7 +118,7 @@ def _version_hit(document: Located, declared: object, view: object) -> Hit:
     elif text in VERSIONS:
         message = f"the version {text} isn't in quotes, so YAML reads it as a number"
         advice = f'write awml: "{text}"'
-    elif text[:1] in ("“", "”", "„", "‘", "’"):
+    elif text.startswith(CURLY_QUOTES):
         message = "the version is in curly quotes, which don't quote in YAML"
         advice = 'type straight ones, here and in the rest of the file: awml: "0.8"'
     else:

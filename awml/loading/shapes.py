@@ -13,6 +13,8 @@ from awml.wording import listing, quote
 
 Schema = dict[str, Any]
 
+CURLY_QUOTES = "“", "”", "„", "‘", "’"
+
 
 class Malformed(Exception):
     """`problem` completes a sentence that begins with the value's name."""
@@ -44,7 +46,7 @@ def not_text(check: str, value: object, advice: str = "") -> Malformed:
 
 
 def _cause(text: str, advice: str) -> str:
-    curly = text[:1] in ("“", "”", "„", "‘", "’")
+    curly = text.startswith(CURLY_QUOTES)
     return "curly quotes don't quote in YAML: type straight ones" if curly else advice
 
 

@@ -119,7 +119,7 @@ def render(run: Run) -> str:
 
 
 def _views(run: Run, *, detail: bool) -> Iterator[tuple[str, str | None, list[Drawing]]]:
-    project, breaks = run.project, red_lines((*run.report.findings, *run.report.accepted))
+    project, breaks = run.project, red_lines(run.report)
     if len(project.flows) > 1:
         yield "Map", None, [workflow_map(project)]
     for workflow in (flow.workflow for flow in project.flows):

@@ -46,8 +46,8 @@ class Sheet:
 
 class Marked:
     def __init__(self, run: Run) -> None:
-        findings = (*run.report.findings, *run.report.accepted)
-        self._breaks = red_lines(findings)
+        findings = run.report.with_accepted
+        self._breaks = red_lines(run.report)
         self._marks: dict[_Place, list[Mark]] = {}
         self._lit: dict[_Place, list[int]] = {}
         sheets = {each.file: Sheet(each.file) for each in run.report.files}
@@ -89,7 +89,7 @@ class Marked:
         return self._lit.keys().isdisjoint(map(_place, converted.source.made_from.values()))
 
     def _ww_figure(self, run: Run, workflow: Workflow) -> Figure:
-        drawing = workflow_view(workflow, run.project, red_lines(run.report.findings))
+        drawing = workflow_view(workflow, run.project, red_lines(run.report))
         origins = (
             (n, workflow.source.made_from.get(n.subject.path)) for n in drawing.nodes if n.subject
         )

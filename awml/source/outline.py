@@ -39,6 +39,11 @@ class Node:
         """What an alias stands for."""
         self._entries: dict[Hashable, tuple[Node, Node]] | None = None
 
+    @property
+    def quote(self) -> str:
+        """The quote around a scalar, if it has one."""
+        return self.style if self.style in ("'", '"') else ""
+
     def pairs(self) -> Iterator[tuple["Node", "Node"]]:
         """A mapping's own keys and values, as written."""
         return zip(self.children[::2], self.children[1::2], strict=False)

@@ -81,7 +81,7 @@ def hidden_break(source: Source) -> Problem | None:
         node, at = source.outline, found.start()
         while index := bisect_right(node.children, at, key=lambda child: child.start):
             node = node.children[index - 1]
-        if node.style not in ("'", '"') or at >= node.end:
+        if not node.quote or at >= node.end:
             message = (
                 f"the invisible character U+{ord(found[0]):04X} ends a row in some readers only"
             )
