@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from awml.automation.capabilities import Capability, Credential
 from awml.automation.phrases import Phrase
+from awml.automation.ports import Address
 from awml.automation.sites import Site
 from awml.model import Exposure, Kind
 
@@ -72,6 +73,8 @@ class Origin:
     """The first row of a way, if "WHO starts it" wouldn't do."""
     opened_at: Site | None = field(default=None, compare=False)
     repair: Phrase | None = None
+    is_relayed: bool = False
+    """Whether it only stands for the text, if any, that something else brings to its step."""
 
 
 class Access(Enum):
@@ -158,6 +161,23 @@ class TextFlow(NamedTuple):
     guards: tuple[Guard, ...] = ()
 
 
+class Port(NamedTuple):
+    """A step at which one of the unit's open ports is."""
+
+    step: Step
+    address: Address | None = None
+    """None for a step that an AWML ref names."""
+
+
+class Sending(NamedTuple):
+    """Text leaves by an outlet. That is no power of an agent's: the receiver is judged."""
+
+    start: Origin | Agent
+    outlet: Port
+    via: tuple[Passage, ...] = ()
+    guards: tuple[Guard, ...] = ()
+
+
 @dataclass(slots=True)
 class Facts:
     """Of the files that are read together.
@@ -172,3 +192,8 @@ class Facts:
     connections: list[Connection] = field(default_factory=list)
     origins: list[Origin] = field(default_factory=list)
     agents: list[Agent] = field(default_factory=list)
+    inlets: list[Port] = field(default_factory=list)
+    """The triggers that the open addresses start."""
+    outlets: list[Port] = field(default_factory=list)
+    """The steps that send to them, with or without any text."""
+    sendings: list[Sending] = field(default_factory=list)

@@ -15,6 +15,8 @@ from awml.automation.facts import (
     Guard,
     GuardKind,
     Origin,
+    Port,
+    Sending,
     Step,
     TextFlow,
 )
@@ -25,7 +27,10 @@ from awml.automation.parts import (
     FlowLine,
     HandOverPart,
     OriginPart,
+    SendingLine,
 )
+from awml.automation.phrases import Plain
+from awml.automation.ports import Address
 from awml.automation.sites import Site
 from awml.model import Exposure, Kind, LineKind, Part, Tier, Use, Workflow
 from awml.model.builder import GraphBuilder
@@ -41,6 +46,8 @@ _GUARDS_OF_A_RUN = GuardKind.RUN_APPROVAL, GuardKind.UNSEEN, GuardKind.ACCESS_CH
 class Lowered(NamedTuple):
     workflows: list[Workflow]
     links: dict[Part, list[Part]]
+    inlets: list[tuple[Address, Part]]
+    outlets: list[tuple[Address, Part]]
 
 
 def lower(facts: Facts) -> Lowered:
@@ -78,12 +85,13 @@ class _Lowering:
         self._links: dict[Part, list[Part]] = {}
 
         ends = [*facts.origins, *facts.agents, *(end for flow in facts.flows for end in flow[:2])]
+        ends += (each.start for each in facts.sendings)
         self._agents: dict[Step, dict[Agent, None]] = {}
         self._origins: dict[Step, Origin] = {}
         for end in ends:
             if isinstance(end, Agent):
                 self._agents.setdefault(end.step, {})[end] = None
-            elif isinstance(end, Origin) and (step := _own_step(end)):
+            elif isinstance(end, Origin) and not end.is_relayed and (step := _own_step(end)):
                 self._origins.setdefault(step, end)
         self._searches: dict[Origin | Agent, list[TextFlow]] = {}
         self._flows: list[TextFlow] = []
@@ -104,9 +112,14 @@ class _Lowering:
                 self._agent(agent)
         for flow in self._flows:
             self._add_flow(flow)
+        for sending in facts.sendings:
+            self._add_sending(sending)
         for connection in facts.connections:
             self._add_connection(connection)
-        return Lowered([builder.workflow() for builder in self._builders.values()], self._links)
+        inlets = [(to, self._parts_of(step)[0]) for step, to in facts.inlets if to]
+        outlets = [(each.address, self._outlet(each)) for each in facts.outlets if each.address]
+        workflows = [builder.workflow() for builder in self._builders.values()]
+        return Lowered(workflows, self._links, inlets, outlets)
 
     def _steps_behind_approvals(self) -> set[Step]:
         """AWML's Ask: nothing but a person's yes leads to them."""
@@ -246,10 +259,7 @@ class _Lowering:
             assert isinstance(start, Agent)
             head = self._action(end, start, is_approved=bool(approver))
             use = _USES[end.control]
-        if isinstance(start, Agent):
-            tail = self._agent(start)
-        else:
-            tail = self._source(start, _guard_of_the_run(flow), self._automation_of[head])
+        tail = self._start_of(flow, head)
         if not approver:
             self._add_text(tail, head, flow, use)
             return
@@ -257,6 +267,48 @@ class _Lowering:
         self._add_text(tail, review, flow, Use.TEXT, arrives=False)
         if isinstance(head, CapabilityPart):
             self._add_text(review, head, flow, use)
+
+    def _start_of(self, flow: TextFlow, head: Part) -> Part:
+        start, guard = flow.start, _guard_of_the_run(flow)
+        if isinstance(start, Agent):
+            return self._agent(start)
+        if start.is_relayed and start.step and (not guard or guard.kind is GuardKind.ACCESS_CHECK):
+            return self._parts_of(start.step)[0]
+        return self._source(start, guard, self._automation_of[head])
+
+    def _outlet(self, port: Port) -> Part:
+        """Only an action can start a workflow, so any other step is given one."""
+        step, own = port.step, self._parts_of(port.step)[0]
+        if not port.address or step.kind is Kind.OUTSIDE:
+            return own
+        if (step, Port) not in self._parts:
+            heading = f"{step.name}: call", Kind.OUTSIDE, "Start another workflow", step.at
+            call = self._add(AutomationPart, (step, Port), step.automation, heading, step=step)
+            self._add_order([own], [call], None)
+        return self._parts[step, Port]
+
+    def _add_sending(self, sending: Sending) -> None:
+        start, outlet, via, guards = sending
+        head, step = self._outlet(outlet), outlet.step
+        sent = Capability(Verb.START, Control.FILLS, Plain.NAME(step.label), step.at, step=step)
+        flow = TextFlow(start, sent, via, guards)
+        if _approving_step(flow):
+            return
+        tail = self._start_of(flow, head)
+        if self._automation_of[tail] is not step.automation:
+            tail = self._handed_over(tail, step.automation, flow)
+        if tail is not head and not self._lines.get((tail, head)):
+            self._lines[tail, head] = {sent}
+            self._builder(step.automation).connect(
+                SendingLine,
+                tail,
+                head,
+                LineKind.START if head.kind is Kind.OUTSIDE else LineKind.DATA,
+                use=Use.START,
+                flow=flow,
+                through=self._passed(flow, tail, head),
+                arrives=False,
+            )
 
     def _add_text(
         self, tail: Part, head: Part, flow: TextFlow, use: Use, *, arrives: bool = True

@@ -89,3 +89,12 @@ class FlowLine(LoweredLine):
     @property
     def telling(self) -> Telling:
         return wording.of_flow(self.flow) if self.arrives else Telling(hop="")
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class SendingLine(FlowLine):
+    """Text goes to a step that sends it to another automation, or to a place in a model."""
+
+    @property
+    def telling(self) -> Telling:
+        return wording.of_sending(self.flow)

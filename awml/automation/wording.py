@@ -17,7 +17,7 @@ from awml.automation.sites import Site
 from awml.finding import Note
 from awml.model import Exposure, Telling
 from awml.source import Span
-from awml.wording import MOST_NAMED, listing
+from awml.wording import MOST_NAMED, listing, quote
 
 _ROWS_AT_EACH_END = 6
 _MOST_CREDENTIALS = 4
@@ -195,6 +195,12 @@ def of_flow(flow: TextFlow) -> Telling:
         because=_span(granted_at),
         advice=words(mending or capability.repair),
     )
+
+
+def of_sending(flow: TextFlow) -> Telling:
+    step = flow.end.step
+    assert step
+    return Telling(hop=f"{step.title or quote(step.label)} sends it", via=of_flow(flow).via)
 
 
 def _reading(start: Origin | Agent, agent: Agent) -> str:

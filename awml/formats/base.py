@@ -1,10 +1,11 @@
 """What a format is to the rest of awml, and what it makes of its files."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from awml.automation.ports import CLOSED, Address, Ports
 from awml.finding import Check, FileResult, Hit, Note
 from awml.model import Item, Part, Platform, Workflow
 from awml.source import FileSystem
@@ -35,6 +36,10 @@ class Unit:
     """What could be read of broken files. It is fit to draw, and never to judge."""
     version: str | None = None
     """The release of its tool that it was read as, where the files don't say."""
+    inlets: Sequence[tuple[Address, Part]] = ()
+    """The triggers that its open addresses start."""
+    outlets: Sequence[tuple[Address, Part]] = ()
+    """The actions that send to them."""
 
 
 class Reading(NamedTuple):
@@ -49,6 +54,8 @@ class Reading(NamedTuple):
     """If false, only findings are wanted, so a workflow that can have none may be left out."""
     pedantic: bool = True
     """If false, no pedantic check is on, so what only those would find may be left out too."""
+    ports: Ports = CLOSED
+    """With any that is open, the whole is wanted."""
 
     @property
     def settings(self) -> Item | None:
@@ -117,6 +124,14 @@ class Format(ABC):
     def link(self, units: Sequence[Unit], around: Neighbourhood) -> Linked:
         """How the workflows of all these units are joined."""
         return Linked({part: targets for unit in units for part, targets in unit.links.items()})
+
+    def sends_to(self, path: str, files: FileSystem) -> Collection[Address]:
+        """Where a file's steps evidently send. It is asked of many files, so it must be quick."""
+        return ()
+
+    def listens_at(self, path: str, files: FileSystem) -> Collection[Address]:
+        """The `listener` of each address that may start a file's workflows."""
+        return ()
 
     def modernised(self, unit: Unit) -> Unit:
         """For a comparison: an old file, as it would be once converted."""

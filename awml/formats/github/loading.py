@@ -31,7 +31,7 @@ def load(reading: Reading) -> Unit:
     steps = (step for workflow in prefilter.workflows for step in prefilter.steps(workflow))
     evident = {step: product for step in steps if (product := prefilter.agent_in(step))}
     found = RepositoryFacts(repository, runs, evident)
-    graphs, links = lower(found.facts(whole=reading.whole))
+    graphs, links, inlets, outlets = lower(found.facts(whole=reading.whole))
     problems = [problem for error in (*errors, *repository.broken) for problem in error.problems]
     broken = {problem.span.file for problem in problems}
     return Unit(
@@ -43,6 +43,8 @@ def load(reading: Reading) -> Unit:
         [("file.yaml", Hit.of(problem)) for problem in problems],
         links,
         agents=found.agent_counts(),
+        inlets=inlets,
+        outlets=outlets,
     )
 
 

@@ -65,10 +65,10 @@ def _load(reading: Reading, sources: Sequence[JsonSource | Unreadable]) -> Unit:
         draft = ai.workflow.draft
         if not draft or draft.named.get(ai.name) not in ais:
             agents[ai.workflow.source.file] += 1
-    workflows, links = lower(facts_of(analysis, whole=reading.whole))
+    workflows, links, inlets, outlets = lower(facts_of(analysis, whole=reading.whole))
     for workflow in analysis.instance.workflows:
         workflow.release()
-    return Unit(files, workflows, hits, links, agents=agents)
+    return Unit(files, workflows, hits, links, agents=agents, inlets=inlets, outlets=outlets)
 
 
 def _workflows(source: JsonSource | Unreadable) -> list[Written]:
