@@ -1,10 +1,11 @@
 """n8n exports: follow a stranger's text through nodes and their fields to what each AI decides."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from awml.automation.ports import Address
 from awml.formats.base import Format, Neighbourhood, Reading, Unit
 from awml.model import Item
 from awml.source import FileSystem
@@ -60,6 +61,16 @@ class N8nFormat(Format):
         from awml.formats.n8n.loading import load_all
 
         return load_all(readings, cores)
+
+    def sends_to(self, path: str, files: FileSystem) -> Collection[Address]:
+        from awml.formats.n8n.addresses import sent_to_by
+
+        return sent_to_by(path, files)
+
+    def listens_at(self, path: str, files: FileSystem) -> Collection[Address]:
+        from awml.formats.n8n.addresses import listened_at_by
+
+        return listened_at_by(path, files)
 
     def settings_table(self) -> "Record":
         from awml.formats.n8n.settings import SECTION

@@ -20,7 +20,7 @@ class Analysis:
         self.instance = instance
         self.tracer = Tracer(instance)
         self.sources = Sources(self.tracer)
-        self.approvals = Approvals(self.tracer, self.sources.is_open)
+        self.approvals = Approvals(self.tracer, self.sources.may_be_a_strangers)
         self.ais = [
             node
             for node, behaviour in instance.behaviours.items()
@@ -40,7 +40,11 @@ class Analysis:
 
     @cached_property
     def prompts(self) -> list[PromptFlow]:
-        return PromptTracer(self.tracer, self.sources, self.approvals).flows_into(self.ais)
+        return self.prompt_tracer.flows_into(self.ais)
+
+    @cached_property
+    def prompt_tracer(self) -> PromptTracer:
+        return PromptTracer(self.tracer, self.sources, self.approvals)
 
     @cached_property
     def sinks(self) -> Sinks:
@@ -74,4 +78,5 @@ class Analysis:
 
 
 def _is_from(flow: PromptFlow, exposure: Exposure) -> bool:
-    return flow.origin is not None and flow.origin.exposure is exposure
+    origin = flow.origin
+    return origin is not None and origin.exposure is exposure and not origin.is_relayed

@@ -3,7 +3,17 @@
 from collections.abc import Iterable, Iterator
 
 from awml.automation.capabilities import Capability, Control, Verb
-from awml.automation.facts import Agent, Facts, Guard, GuardKind, Origin, Passage, TextFlow
+from awml.automation.facts import (
+    Agent,
+    Facts,
+    Guard,
+    GuardKind,
+    Origin,
+    Passage,
+    Port,
+    Sending,
+    TextFlow,
+)
 from awml.formats.n8n.advice.actions import edits_of_action, edits_of_search
 from awml.formats.n8n.advice.advisor import Advisor
 from awml.formats.n8n.advice.changes import Edit
@@ -62,6 +72,7 @@ class _Report:
         entries = (
             each for each in shown if outline.step(each).kind in (Kind.TRIGGER, Kind.CONNECTOR)
         )
+        joins = analysis.instance.joins
         return Facts(
             flows,
             list(outline.automations.values()),
@@ -69,20 +80,34 @@ class _Report:
             [connection for node in shown for connection in outline.connections(node)],
             list(self._origins(entries)),
             list(map(outline.agent, analysis.ais)),
+            [Port(outline.step(node), at) for node in joins.inlets for at in joins.inlets[node]],
+            [Port(outline.step(node), to) for node in joins.outlets for to in joins.outlets[node]],
+            [sending for node in joins.outlets for sending in self._sendings(node)],
         )
 
-    def prompt(self, flow: PromptFlow) -> TextFlow:
-        outline = self._outline
-        start = (
-            outline.origin(flow.speaker, flow.origin)
-            if flow.origin
-            else outline.agent(flow.speaker)
-        )
-        if isinstance(start, Origin) and start not in self._advisor.of_origins:
-            edit = edit_of_origin(flow.speaker, self._analysis)
+    def _sendings(self, node: Node) -> Iterator[Sending]:
+        analysis, outline = self._analysis, self._outline
+        for producer, way in analysis.tracer.sent_by(node).items():
+            for origin in analysis.prompt_tracer.origins_of(producer):
+                approval = analysis.approvals.between(producer, node, needs_showing=True)
+                start = self._start(producer.node, origin)
+                via, guards = self._passages(way, producer.node, approval), self._guards(approval)
+                for address in analysis.instance.joins.outlets[node]:
+                    yield Sending(start, Port(outline.step(node), address), via, guards)
+
+    def _start(self, node: Node, origin: Origin | None) -> Origin | Agent:
+        if origin is None:
+            return self._outline.agent(node)
+        start = self._outline.origin(node, origin)
+        if start not in self._advisor.of_origins:
+            edit = None if origin.is_relayed else edit_of_origin(node, self._analysis)
             self._advisor.of_origins[start] = edit and self._placed(edit)
+        return start
+
+    def prompt(self, flow: PromptFlow) -> TextFlow:
+        start = self._start(flow.speaker, flow.origin)
         via = self._passages(flow.via, flow.speaker, flow.approval)
-        return TextFlow(start, outline.agent(flow.ai), via, self._guards(flow.approval))
+        return TextFlow(start, self._outline.agent(flow.ai), via, self._guards(flow.approval))
 
     def actions(self, flows: list[ActionFlow]) -> Iterator[TextFlow]:
         flows = sorted(flows, key=lambda flow: flow.sink)

@@ -58,12 +58,18 @@ def groups(paths: Sequence[str], around: Neighbourhood) -> Iterator[tuple[str, .
             yield tuple(group)
 
 
-def _ties(path: str, files: FileSystem) -> set[Tie]:
+def bytes_of(path: str, files: FileSystem) -> bytes:
+    """A file's bytes, followed by any nodes that are inside a string, as if they weren't."""
     data = b""
     with suppress(OSError, ValueError):
         data = files.read(path)
     if _AS_TEXT in data:
         data += re.sub(rb'\\([\\"])|\\n', lambda escape: escape[1] or b" ", data)
+    return data
+
+
+def _ties(path: str, files: FileSystem) -> set[Tie]:
+    data = bytes_of(path, files)
     found: set[Tie] = set()
     if b'workflowId"' in data:
         found.update(("calls", name) for name in _CALLED.findall(data))

@@ -59,7 +59,7 @@ def _load(reading: Reading, sources: Sequence[JsonSource | Unreadable]) -> Unit:
     versions: list[Workflow] = []
     for each in written:
         versions.append(Workflow(each, versions[-1] if each.is_published else None))
-    analysis = Analysis(Instance(versions, statements))
+    analysis = Analysis(Instance(versions, statements, reading.ports))
     ais = set(analysis.ais)
     for ai in ais:
         draft = ai.workflow.draft

@@ -54,12 +54,19 @@ class PromptTracer:
         if len(heard) >= MAX_PRODUCERS:
             yield PromptFlow(ai, unseen_origin(ai, past_the_limit()), ai), None
         for producer, via in heard.items():
-            origin = None if producer.is_answer else self._origin(producer)
-            if origin or (producer.is_answer and producer.node is not ai):
+            is_itself = producer.is_answer and producer.node is ai
+            for origin in () if is_itself else self.origins_of(producer):
                 approval = self._approvals.between(producer, ai, needs_showing=bool(origin))
                 if not holds(approval):
                     via = self._approvals.way_round(producer, via, partial(Tracer.heard_by, ai=ai))
                 yield PromptFlow(producer.node, origin, ai, via, approval), producer.doubt
+
+    def origins_of(self, producer: Producer) -> list[Origin | None]:
+        """None stands for an AI's answer. Text that is neither that nor a source's has nothing."""
+        if producer.is_answer:
+            return [None]
+        found = self._origin(producer), self._sources.relayed_at(producer.node)
+        return [origin for origin in found if origin]
 
     def _origin(self, producer: Producer) -> Origin | None:
         node = producer.node

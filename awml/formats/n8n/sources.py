@@ -36,6 +36,15 @@ class Sources:
         origin = self.at(node)
         return origin is not None and origin.exposure is Exposure.OPEN
 
+    def relayed_at(self, node: Node) -> Origin | None:
+        """What stands for another automation's text, where no stranger's gets in anyway."""
+        if node not in self._instance.joins.inlets or self.is_open(node):
+            return None
+        return replace(open_origin(node, Who.UNTRUSTED(node.name)), is_relayed=True)
+
+    def may_be_a_strangers(self, node: Node) -> bool:
+        return self.is_open(node) or node in self._instance.joins.inlets
+
     def _origin(self, node: Node) -> Origin | None:
         role, matter, is_sure = self._instance.behaviours[node]
         said = self._instance.statements.about(node)

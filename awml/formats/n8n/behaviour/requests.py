@@ -126,12 +126,15 @@ def _named(text: str, path: Path) -> list[Argument]:
     return found
 
 
-def _fixed_url(node: Node) -> str:
-    """With a mark for each expression. A base URL may be kept in a Set node."""
-    url = url_of(node)
-    fixed = literal(url).strip()
+def fixed_url(node: Node) -> str:
+    return with_constants(node, url_of(node))
+
+
+def with_constants(node: Node, text: str) -> str:
+    """With a mark for each expression, but for a first one whose value is kept in a Set node."""
+    fixed = literal(text).strip()
     if fixed.startswith("{}"):
-        _, code = next(pieces(url), ("", ""))
+        _, code = next(pieces(text), ("", ""))
         read = expression_reads(code, (), False)
         if len(read) == 1:
             return node.workflow.constants.get("".join(read[0].field[-1:]), "{}") + fixed[2:]
@@ -139,7 +142,7 @@ def _fixed_url(node: Node) -> str:
 
 
 def address(node: Node) -> Address:
-    return address_of(_fixed_url(node))
+    return address_of(fixed_url(node))
 
 
 def is_wholly_computed(node: Node) -> bool:
@@ -157,7 +160,7 @@ def method_of(node: Node) -> str:
 
 
 def request_behaviour(node: Node) -> Behaviour:
-    url, method = _fixed_url(node), method_of(node)
+    url, method = fixed_url(node), method_of(node)
     place = address_of(url)
     purpose = Purpose.WORKSPACE if url.startswith(_LEFT_FOR_THE_OWNER) else purpose_of(place)
     is_known = purpose not in (None, Purpose.RESELLS)

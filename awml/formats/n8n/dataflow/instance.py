@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from awml.automation.knowledge.models import provider_at
+from awml.automation.ports import CLOSED, Ports
 from awml.formats.n8n.behaviour.requests import request_behaviour
 from awml.formats.n8n.behaviour.roles import Behaviour, NodeRole, behaviour_of
 from awml.formats.n8n.behaviour.slots import Slot, runs_a_fixed_select, slots_of
 from awml.formats.n8n.dataflow.calls import Calls
+from awml.formats.n8n.dataflow.joins import Joins
 from awml.formats.n8n.dataflow.stores import Store, Stores, stores_of
 from awml.formats.n8n.knowledge.nodes import LANGCHAIN
 from awml.formats.n8n.knowledge.services import Trait
@@ -26,7 +28,9 @@ _SERVED_BY_SETTINGS = (NodeRole.READ, NodeRole.WRITE, NodeRole.CONVERT)
 
 
 class Instance:
-    def __init__(self, workflows: Sequence[Workflow], statements: Statements) -> None:
+    def __init__(
+        self, workflows: Sequence[Workflow], statements: Statements, ports: Ports = CLOSED
+    ) -> None:
         self.statements = statements
         self._slots: dict[Node, list[Slot]] = {}
         self._places: dict[Node, list[Store]] = {}
@@ -35,6 +39,7 @@ class Instance:
         self.behaviours = {
             node: self._behaviour(node) for workflow in self.workflows for node in workflow.nodes
         }
+        self.joins = Joins(ports, self.behaviours)
 
     def role(self, node: Node) -> NodeRole:
         return self.behaviours[node].role

@@ -80,6 +80,13 @@ class Tracer(Solver):
     def given_to(self, call: Node) -> Producers:
         return self._solve([(Tracer._passed, call, (), False, True)])
 
+    def sent_by(self, node: Node) -> Producers:
+        """All that a node sends out of n8n."""
+        given = [each for slot in self.instance.slots(node) for each in slot.references]
+        given += [Reference(Root.MODEL)] if node.is_tool else all_reads(node.parameters)
+        passed = [(Tracer._passed, node, (), False, True)] if Trait.CALL in node.traits else []
+        return self._solve([*self._questions(node, given, False), *passed])
+
     def leaving(self, nodes: Iterable[Node]) -> Producers:
         return self._solve([(Tracer._output, node, 0, (), False) for node in nodes])
 
@@ -295,6 +302,7 @@ class Tracer(Solver):
         return (
             self.instance.behaviours[node] != Behaviour(NodeRole.READ)
             or node.kind == "form"
+            or node in self.instance.joins.inlets
             or self.instance.statements.about(node).trusted is False
         )
 
