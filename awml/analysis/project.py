@@ -1,6 +1,6 @@
 """All the workflows that were read together."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 
 from awml.analysis.flow import Edge, Flow
@@ -18,6 +18,7 @@ class Project:
         links: Links | None = None,
         platforms: Sequence[Platform] = (),
         selected: Sequence[Flow] | None = None,
+        judged: Collection[Hashable] | None = None,
     ) -> None:
         self.flows = flows
         """In an order that doesn't depend on how they were asked for."""
@@ -26,6 +27,8 @@ class Project:
         self.links = links or {}
         self.platforms = platforms
         self.flow_by_home = {flow.home: flow for flow in flows}
+        self.judged = self.flow_by_home if judged is None else judged
+        """The homes of the workflows whose actions count. Text only passes through the rest."""
         self._scopes: dict[Hashable, Scopes] = {}
 
     def flow_of(self, item: Item) -> Flow:
@@ -79,7 +82,7 @@ class Project:
     @cached_property
     def taint(self) -> Taint:
         marked = [part for flow in self.flows for part in flow.parts.values() if part.untrusted]
-        return Taint(self.flow_by_home, self.sharing, marked)
+        return Taint(self.flow_by_home, self.sharing, marked, self.judged)
 
     @cached_property
     def repair(self) -> Repair:

@@ -58,7 +58,9 @@ class Repair:
         # The copies of a shared part are one node, or a way might wind through all of them.
         owner = taint.sharing.owner
         moves: list[_Pair] = [
-            (a, t) for a, t in taint.sharing.started() if a in crossed and t in leaking
+            (owner(tail), owner(head))
+            for tail, head in taint.sharing.hand_overs()
+            if tail in crossed and head in leaking
         ]
         for part in leaking:
             after = RepairPlace("after", part)
@@ -82,7 +84,8 @@ class Repair:
         if len(ends) == 1:
             return ends
         heads = dict.fromkeys(head for _, head in moves)
-        cut = minimum_cut(moves, starts, ends, [n for n in heads if isinstance(n, RepairPlace)])
+        places = [n for n in heads if isinstance(n, RepairPlace) and self._taint.judges(n.part)]
+        cut = minimum_cut(moves, starts, ends, places)
         self.fewest &= cut is not None
         return cut or ends
 

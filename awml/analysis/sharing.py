@@ -5,6 +5,7 @@ from functools import cached_property
 
 from awml.analysis.flow import Flow
 from awml.analysis.graphs import adjacency, circles, flipped, groups
+from awml.automation.parts import AutomationPart, HandOverPart
 from awml.model import SHAREABLE, Kind, Part
 
 Links = Mapping[Part, Sequence[Part]]
@@ -13,7 +14,20 @@ Links = Mapping[Part, Sequence[Part]]
 
 class Sharing:
     def __init__(self, flows: Iterable[Flow], links: Links) -> None:
-        self.named = {part: targets[0] for part, targets in links.items() if len(targets) == 1}
+        self.places = [
+            (part, step)
+            for part, targets in links.items()
+            if part.kind in SHAREABLE and part.ref
+            for step in targets
+            if isinstance(step, AutomationPart)
+        ]
+        """Each part that is what a real automation's step reads or writes, with that step."""
+        placed = {part for part, _ in self.places}
+        self.named = {
+            part: targets[0]
+            for part, targets in links.items()
+            if (len(targets) == 1 or part.ref) and part not in placed
+        }
         """The part that each ref names."""
         self.starts = {
             action: triggers
@@ -56,4 +70,13 @@ class Sharing:
 
     def crossings(self) -> list[tuple[Part, Part]]:
         """Each way from one workflow into another: between copies, and from action to trigger."""
-        return [*self.copied.items(), *flipped(self.copied.items()), *self.started()]
+        return [*self.copied.items(), *flipped(self.copied.items()), *self.hand_overs()]
+
+    def hand_overs(self) -> list[tuple[Part, Part]]:
+        """The crossings between parts that aren't copies of one."""
+        return [*self.started(), *self.places, *flipped(self.places)]
+
+    def joins(self) -> list[tuple[Part, Part]]:
+        """Those that enter a real automation at one of its own steps."""
+        steps = (pair for pair in self.hand_overs() if isinstance(pair[1], AutomationPart))
+        return [(tail, head) for tail, head in steps if not isinstance(head, HandOverPart)]

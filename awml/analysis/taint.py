@@ -1,6 +1,6 @@
 """The one search for where text goes, across all the workflows read."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Container, Hashable, Mapping, Sequence
 from enum import StrEnum
 from functools import cached_property
 
@@ -44,11 +44,13 @@ class Taint:
         flows: Mapping[Hashable, Flow],
         sharing: Sharing,
         marked: Sequence[Part],
+        judged: Container[Hashable],
         *,
         past_actions: bool = True,
     ) -> None:
         """The text starts at the `marked` parts. It may also end at each outside action."""
         self._flows = flows
+        self._judged = judged
         self._past_actions = past_actions
         self._narrowed: dict[Exposure, Taint | None] = {}
         self.sharing = sharing
@@ -64,7 +66,7 @@ class Taint:
 
     def starting_at(self, marked: Sequence[Part], *, past_actions: bool = True) -> "Taint":
         """The same search from other parts."""
-        return Taint(self._flows, self.sharing, marked, past_actions=past_actions)
+        return Taint(self._flows, self.sharing, marked, self._judged, past_actions=past_actions)
 
     def of(self, exposure: Exposure) -> "Taint":
         """The text of those sources alone that get in this way."""
@@ -95,6 +97,9 @@ class Taint:
     def _passes(self, part: Part) -> bool:
         return not stops(part) and (self._past_actions or part.kind is not Kind.OUTSIDE)
 
+    def judges(self, part: Part) -> bool:
+        return part.home in self._judged
+
     def flow_of(self, part: Part) -> Flow:
         return self._flows[part.home]
 
@@ -120,7 +125,7 @@ class Taint:
         """The parts of some kinds that text enters, other than from an approval, with the lines."""
         found = {}
         for part in self.reached:
-            if part.kind in kinds:
+            if part.kind in kinds and self.judges(part):
                 edges = [
                     edge
                     for edge in self.bringing(part)
@@ -142,6 +147,12 @@ class Taint:
     def sources_at(self, *parts: Part) -> Labels[Part]:
         """The sources whose text gets to any of these parts."""
         return self.origins.at(*parts)
+
+    @cached_property
+    def relayed(self) -> Collection[Part]:
+        """The parts that text gets to by way of a join, and so past their own gates."""
+        heads = [head for tail, head in self.sharing.joins() if self.carries(tail)]
+        return explore(self.following, heads) if heads else ()
 
     @cached_property
     def leaking(self) -> Collection[Part]:

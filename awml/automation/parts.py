@@ -98,3 +98,9 @@ class SendingLine(FlowLine):
     @property
     def telling(self) -> Telling:
         return wording.of_sending(self.flow)
+
+
+def step_named(part: Part) -> Step | None:
+    """The step that a part is. An agent's lines say all that it reads and writes already."""
+    is_a_step = type(part) in (AutomationPart, OriginPart)
+    return part.step if is_a_step and isinstance(part, AutomationPart) else None

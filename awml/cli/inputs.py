@@ -31,6 +31,14 @@ def add_paths(
         default=True,
         help="whether a folder stands for the folders below it too; by default it does",
     )
+    flag(
+        "--with",
+        action="append",
+        default=[],
+        dest="alongside",
+        metavar="DIR",
+        help="read another repository, or a folder of clones, without reporting on it",
+    )
     flag("--follow-refs", action="store_true", help="report on the files that path refs name too")
     flag("--stdin-name", metavar="PATH", default="-", help="the file that stdin stands for")
     flag("--config", metavar="FILE", help="take these settings in place of every .awml.yaml")
@@ -51,6 +59,7 @@ def request_for(args: argparse.Namespace, workspace: "Workspace", **options: Any
         [args.stdin_name if path == "-" else path for path in args.paths],
         recursive=args.recursive,
         follow_refs=args.follow_refs,
+        alongside=args.alongside,
         config=not args.no_config if args.config is None else args.config,
         **options,
     )

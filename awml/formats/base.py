@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from awml.automation.ports import CLOSED, Address, Ports
@@ -75,6 +76,8 @@ class Neighbourhood(NamedTuple):
     why_unread: Callable[[str], str | None]
     """What keeps a file from being read, if the project may well have it."""
     follow_refs: bool = False
+    automations: Mapping[str, Unit] = MappingProxyType({})
+    """For linking: by their files' real names, the real automations that refs may name."""
 
 
 class Linked(NamedTuple):
@@ -96,6 +99,9 @@ class Format(ABC):
     """Whether asking for one of those reports on it as part of that unit."""
     is_drawn_as_a_map: bool = False
     """Whether a file is first drawn as a map, even if it holds one workflow."""
+    listens_to: type[Address] | None = None
+    """The sort of address that starts its workflows. Only such a format has ports."""
+    sends: tuple[type[Address], ...] = ()
 
     @abstractmethod
     def claims(self, path: str, files: FileSystem) -> bool:

@@ -15,7 +15,9 @@ _COMPANY = "[a-z][a-z0-9-]*"
 _SLUG = "[a-z0-9](?:[a-z0-9-]{0,38}[a-z0-9])?"
 # Look-aheads in place of a repeated group keep the matcher's memory flat on a very long path.
 _PATH = r"(?!/|.*//|.*/$|(?:.*/)?\.\.?(?:/|$))[A-Za-z0-9._/-]+"
-_FILE = r"(?:\.\./)*(?![./]|.*/[./])[A-Za-z0-9._/-]+\.yaml"
+_FILE = r"(?:\.\./)*(?![./]|.*/[./])[A-Za-z0-9._/-]+\.(?:yaml|json)"
+_NAME = "[A-Za-z0-9_-][A-Za-z0-9._-]*"
+_ACTIONS_FILE = rf"(?:\.\./)*(?:{_NAME}/){{0,40}}\.github/workflows/{_NAME}\.ya?ml"
 _AMOUNT = "[0-9]+(?:[.,][0-9]+(?=[WDHMS]$))?"
 
 ID = Grammar("an id", re.compile(_ID), "start with a letter, then use letters, digits and _")
@@ -36,7 +38,7 @@ PATH = Grammar(
 )
 REF = Grammar(
     "a ref",
-    re.compile(f"(?:{_SLUG}/{_SLUG}|{_FILE})#{_ID}"),
+    re.compile(f"(?:{_SLUG}/{_SLUG}|{_FILE}|{_ACTIONS_FILE})#{_ID}"),
     "write other.yaml#id for a file nearby (no ./ in front), or owner/slug#id for a published one",
 )
 DURATION = Grammar(

@@ -82,12 +82,16 @@ class Scope(Named):
 
 class Ref(NamedTuple):
     workflow: str
-    """A path ending `.yaml`, or `owner/slug`."""
+    """A file's path, or `owner/slug`."""
     part: str
 
     @property
     def is_path(self) -> bool:
-        return self.workflow.endswith(".yaml")
+        return "." in self.workflow
+
+    @property
+    def may_name_an_automation(self) -> bool:
+        return self.workflow.endswith(".json") or ".github/workflows/" in self.workflow
 
     def __str__(self) -> str:
         return f"{self.workflow}#{self.part}"

@@ -12,6 +12,14 @@ class FolderEntry(NamedTuple):
     is_link: bool
 
 
+class Clone(NamedTuple):
+    """Another repository, as the folders in which to read it."""
+
+    work_tree: str
+    at_ref: str | None
+    """None if git lacks the ref."""
+
+
 class FileSystem(ABC):
     """Paths are spelt as the user would from the working folder."""
 
@@ -29,6 +37,14 @@ class FileSystem(ABC):
     @abstractmethod
     def real(self, path: str) -> str:
         """One absolute name for all the ways of spelling a path, links included."""
+
+    def remote_names(self, folder: str) -> tuple[str, ...]:
+        """If a folder is a work tree, each `owner/name` that its remotes have, in lower case."""
+        return ()
+
+    def clone_for(self, name_and_ref: str) -> Clone | None:
+        """The repository of the run that `owner/name@ref` names."""
+        return None
 
     def exists(self, path: str) -> bool:
         """Whether there is a file or a folder, even one that can't be read."""

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from awml.analysis.flow import Flow
 from awml.finding import Hit
 from awml.formats.base import Format, Reading, Unit
 from awml.rules.registry import Rule
 from awml.source import FileSystem
-from awml.source.files import FolderEntry
+from awml.source.files import Clone, FolderEntry
 
 T = TypeVar("T")
 
@@ -40,6 +40,12 @@ class _Recorder(FileSystem):
 
     def is_folder(self, path: str) -> bool:
         return self._noted(self._files.is_folder, path)
+
+    def remote_names(self, folder: str) -> tuple[str, ...]:
+        return self._noted(self._files.remote_names, folder)
+
+    def clone_for(self, name_and_ref: str) -> Clone | None:
+        return self._noted(self._files.clone_for, name_and_ref)
 
     def real(self, path: str) -> str:
         return self._files.real(path)
@@ -85,18 +91,30 @@ class UnitCache:
 
     def __init__(self) -> None:
         self._kept: dict[Hashable, tuple[Loaded, _Recorder]] = {}
+        self._answers: dict[Hashable, tuple[Any, _Recorder]] = {}
         self._used: set[Hashable] = set()
 
     def sweep(self) -> None:
         """Drop each unit that nothing has asked for since the last sweep."""
         self._kept = {key: kept for key, kept in self._kept.items() if key in self._used}
+        self._answers = {key: kept for key, kept in self._answers.items() if key in self._used}
         self._used = set()
+
+    def answer(self, key: Hashable, files: FileSystem, work: Callable[[FileSystem], T]) -> T:
+        """Anything else that is worked out from files alone."""
+        self._used.add(key)
+        if key not in self._answers or not self._answers[key][1].holds_in(files):
+            recorder = _Recorder(files)
+            self._answers[key] = work(recorder), recorder
+        return cast(T, self._answers[key][0])
 
     def load(
         self, format_: Format, readings: Sequence[tuple[Reading, Hashable]], cores: int
     ) -> Iterator[Loaded]:
         """Each reading comes with what stands for its settings. The new ones come as they load."""
-        keys = [(format_, each.paths, each.whole, settings) for each, settings in readings]
+        keys = [
+            (format_, each.paths, each.whole, each.ports, settings) for each, settings in readings
+        ]
         self._used.update(keys)
         stale = {
             key: (reading, _Recorder(reading.files))

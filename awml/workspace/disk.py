@@ -40,6 +40,14 @@ class ProjectFiles(FileSystem):
     @abstractmethod
     def is_submodule(self, root: str, of: str) -> bool: ...
 
+    @abstractmethod
+    def remotes(self, root: str) -> Mapping[str, str]:
+        """A work tree's remotes, each with the `owner/name` in its URL, in lower case."""
+
+    @abstractmethod
+    def at_ref(self, root: str, ref: str) -> FileSystem | None:
+        """A work tree's files at a branch, a tag or a commit. None if git lacks that."""
+
     def read_policy(self, path: str) -> bytes:
         """A settings file that is named by its path, and so may lie outside any project."""
         return self.read(path)
@@ -59,6 +67,8 @@ class Disk(ProjectFiles):
     def forget(self) -> None:
         self._real: dict[str, str] = {}
         self._listings: dict[str, Listing | None] = {}
+        self._remotes: dict[str, Mapping[str, str]] = {}
+        self._at_refs: dict[tuple[str, str], FileSystem | None] = {}
         # A file is read to find its format, then its refs, and then to load it.
         self._kept: dict[str, bytes] = {}
         self._room = _MOST_KEPT
@@ -107,6 +117,22 @@ class Disk(ProjectFiles):
         from awml.workspace.git import ask
 
         return (ask(of, "ls-files", "--stage", "--", root) or "").startswith("160000")
+
+    def remotes(self, root: str) -> Mapping[str, str]:
+        from awml.workspace.git import remotes
+
+        if root not in self._remotes:
+            self._remotes[root] = remotes(root)
+        return self._remotes[root]
+
+    def at_ref(self, root: str, ref: str) -> FileSystem | None:
+        from awml.workspace.git import commit_at
+        from awml.workspace.revision import Commit
+
+        if (root, ref) not in self._at_refs:
+            commit = commit_at(root, ref, self.remotes(root))
+            self._at_refs[root, ref] = Commit(root, commit, self) if commit else None
+        return self._at_refs[root, ref]
 
     def listing(self, root: str) -> Listing | None:
         if root not in self._listings:
@@ -184,6 +210,12 @@ class Overlay(ProjectFiles):
 
     def is_submodule(self, root: str, of: str) -> bool:
         return self._disk.is_submodule(root, of)
+
+    def remotes(self, root: str) -> Mapping[str, str]:
+        return self._disk.remotes(root)
+
+    def at_ref(self, root: str, ref: str) -> FileSystem | None:
+        return self._disk.at_ref(root, ref)
 
     def listing(self, root: str) -> Listing | None:
         return self._disk.listing(root)

@@ -1,13 +1,16 @@
 """Run every rule on what was loaded, and settle which files to report on."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from awml.analysis.project import Project
 from awml.finding import Check, FileResult, Hit
+from awml.formats import AWML
 from awml.formats.base import Format, Unit
+from awml.model import Part
 from awml.workspace.catalogue import checks_of
+from awml.workspace.joining import links_between
 from awml.workspace.loading import Loader, Machinery
 from awml.workspace.request import Request
 from awml.workspace.selection import Selection
@@ -92,7 +95,7 @@ class Examination:
         for format_, loaded in self.loaded.items():
             for check, on_flow, on_project in (r for r in format_.rules if is_wanted(r.check)):
                 if on_project and not self.is_on(check):
-                    hits += [(check, hit) for hit in on_project(self._project_of([format_]))]
+                    hits += [(check, hit) for hit in _own(on_project, self._project_of([format_]))]
                 if on_flow and any(each.level(check) == "off" for each in self.settings):
                     off = (each for each in loaded if self.level(check, each.paths[0]) == "off")
                     flows = (flow for each in off for flow in each.flows)
@@ -108,7 +111,7 @@ class Examination:
             yield from self.linked[format_].hits
             project = self.project if len(self.loaded) == 1 else self._project_of([format_])
             for check, _, on_project in rules:
-                yield from ((check.id, hit) for hit in (on_project(project) if on_project else ()))
+                yield from ((check.id, hit) for hit in _own(on_project, project))
 
     @cached_property
     def project(self) -> Project:
@@ -120,16 +123,37 @@ class Examination:
 
         return Holdings(self.project)
 
-    def _project_of(self, formats: Iterable[Format]) -> Project:
-        """No link joins two formats, so each one's rules need only its own workflows."""
+    @cached_property
+    def _links(self) -> dict[Part, Sequence[Part]]:
+        links = links_between(self.units)
+        for part, targets in (pair for each in self.linked.values() for pair in each.links.items()):
+            links[part] = [*targets, *links[part]] if part in links else targets
+        return links
+
+    def _project_of(self, formats: Collection[Format]) -> Project:
+        """The workflows of some formats, with those of others that text may come through."""
         real, rank = self.real, {file: index for index, file in enumerate(self.files)}
-        loaded = [each for format_ in formats for each in self.loaded[format_]]
+        own = [each for format_ in formats for each in self.loaded[format_]]
+        joined = self._loader.joined
+        others = (*joined, *self.loaded.get(AWML, ())) if joined else ()
+        loaded = dict.fromkeys((*own, *others))
         flows = sorted((f for each in loaded for f in each.flows), key=lambda flow: real(flow.file))
+        judged = {flow.home for each in own for flow in each.flows}
         selected = sorted(
-            (f for f in flows if real(f.file) in rank), key=lambda f: rank[real(f.file)]
+            (f for f in flows if real(f.file) in rank and f.home in judged),
+            key=lambda f: rank[real(f.file)],
         )
         position = {flow.home: index for index, flow in enumerate(flows)}
-        links = [pair for format_ in formats for pair in self.linked[format_].links.items()]
-        platforms = [p for each in loaded for p in each.unit.platforms if real(p.file) in rank]
+        links = (pair for pair in self._links.items() if pair[0].home in position)
+        platforms = [p for each in own for p in each.unit.platforms if real(p.file) in rank]
         in_order = sorted(links, key=lambda pair: position[pair[0].home])
-        return Project(flows, dict(in_order), platforms, selected)
+        return Project(flows, dict(in_order), platforms, selected, judged)
+
+
+def _own(rule: Callable[[Project], Iterable[Hit]] | None, project: Project) -> Iterable[Hit]:
+    """A rule's hits, less those about the workflows of formats that have rules of their own."""
+    hits = rule(project) if rule else ()
+    if len(project.judged) == len(project.flows):
+        return hits
+    files = {flow.file for flow in project.flows if flow.home not in project.judged}
+    return (hit for hit in hits if hit.span.file not in files)

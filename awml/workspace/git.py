@@ -1,7 +1,9 @@
 """Ask git about a repository, in a way that runs none of its programs and fetches nothing."""
 
 import os
+import re
 import subprocess
+from collections.abc import Iterable
 from typing import IO
 
 from awml.errors import UsageError
@@ -11,6 +13,8 @@ from awml.source import MAX_BYTES
 _OF_THE_CALLER = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 # A partial clone would otherwise go to the network for what it lacks.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_LITERAL_PATHSPECS": "1"}
+_REMOTE = re.compile(r"remote\.(\S+)\.url .*[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?")
+_PLAIN_REF = re.compile(r"\w[\w./+-]*")
 
 
 def _start(root: str, *arguments: str) -> "subprocess.Popen[bytes]":
@@ -33,6 +37,23 @@ def ask(root: str, *arguments: str) -> str | None:
     except OSError:
         return None
     return None if process.returncode else os.fsdecode(printed)
+
+
+def remotes(root: str) -> dict[str, str]:
+    """Each remote's name, with the `owner/name` at the end of its URL."""
+    rows = ask(root, "config", "--local", "--get-regexp", r"^remote\..*\.url$") or ""
+    found = (_REMOTE.fullmatch(row) for row in rows.splitlines())
+    return {each[1]: each[2].lower() for each in found if each}
+
+
+def commit_at(root: str, ref: str, remote_names: Iterable[str]) -> str | None:
+    """What a branch, a tag or a hash names. A clone has most branches only as its remote's."""
+    if not _PLAIN_REF.fullmatch(ref):
+        return None
+    for name in (ref, *(f"{remote}/{ref}" for remote in remote_names)):
+        if commit := ask(root, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}"):
+            return commit.strip()
+    return None
 
 
 class ObjectStore:

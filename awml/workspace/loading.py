@@ -4,11 +4,13 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from awml.automation.ports import CLOSED, Ports
 from awml.finding import Hit
 from awml.formats import AWML, FORMATS
 from awml.formats.base import Format, Linked, Reading, Unit
 from awml.rules.registry import Rule
 from awml.workspace.cache import Loaded, UnitCache
+from awml.workspace.joining import Joins
 from awml.workspace.request import Request
 from awml.workspace.selection import Selection
 from awml.workspace.settings import Settings
@@ -34,17 +36,25 @@ class Loader:
         self._real = selection.layout.files.real
         self._flow_rules: dict[tuple[Format, Settings], tuple[list[Rule], str]] = {}
         self.loaded: dict[Format, list[Loaded]] = {}
+        self.joined: set[Loaded] = set()
+        """The units of real automations that something else is joined to."""
         self.modernised: set[str] = set()
         self._load()
 
     def linked(self) -> dict[Format, Linked]:
+        automations = {self._real(path): each.unit for each in self.joined for path in each.paths}
         return {
-            format_: format_.link([each.unit for each in loaded], self._around[format_])
+            format_: format_.link(
+                [each.unit for each in loaded],
+                self._around[format_]._replace(automations=automations),
+            )
             for format_, loaded in self.loaded.items()
         }
 
     def _load(self) -> None:
         selection, follow_refs = self.selection, self.request.follow_refs
+        if not self.request.alone:
+            selection.add_companions(self.request.alongside, required=not self.request.is_past)
         self._around = {each: selection.around(each, follow_refs=follow_refs) for each in FORMATS}
         if self.request.alone:
             self._around = {key: each._replace(others=list) for key, each in self._around.items()}
@@ -66,7 +76,47 @@ class Loader:
                 break
             for path in named:
                 selection.add(path)
+        if not self.request.alone:
+            self._join()
         self.loaded = {each: self.loaded[each] for each in FORMATS if each in self.loaded}
+
+    def _join(self) -> None:
+        """Load what is joined to the units so far, and open the ports between them all."""
+        joins = Joins(self.selection, self._around, self._machinery.cache)
+        units = [(format_, each) for format_, loaded in self.loaded.items() for each in loaded]
+        by_file = {self._real(path): unit for unit in units for path in unit[1].paths}
+        # Text that comes into an automation with no agent gives no finding there.
+        pending = [unit for unit in units if self.request.whole or _may_act(unit[1].unit)]
+        followed = set(pending)
+        while pending:
+            feeding = [file for unit in pending for file in joins.feeding(*unit)]
+            added = self._add([file for file in feeding if self._real(file[1]) not in by_file])
+            by_file |= {self._real(path): unit for unit in added for path in unit[1].paths}
+            reached = (*added, *(by_file[self._real(path)] for _, path in feeding))
+            pending = [unit for unit in dict.fromkeys(reached) if unit not in followed]
+            followed.update(pending)
+        for format_, loaded in self.loaded.items():
+            for index, each in enumerate(loaded if format_.listens_to else ()):
+                if joins.is_joined(each):
+                    loaded[index] = self._opened(format_, each, joins)
+                    self.joined.add(loaded[index])
+
+    def _add(self, files: Sequence[tuple[Format, str]]) -> list[tuple[Format, Loaded]]:
+        added = []
+        for format_ in FORMATS:
+            if paths := {self._real(path): path for each, path in files if each is format_}:
+                units = list(self._units(format_, list(paths.values())))
+                self.loaded.setdefault(format_, []).extend(units)
+                added += [(format_, each) for each in units]
+        return added
+
+    def _opened(self, format_: Format, loaded: Loaded, joins: Joins) -> Loaded:
+        def whole(ports: Ports) -> Loaded:
+            reading, key = self._reading(format_, tuple(loaded.paths))
+            wanted = [(reading._replace(whole=True, ports=ports), key)]
+            return next(self._machinery.cache.load(format_, wanted, 1))
+
+        return whole(joins.ports_of(whole(CLOSED) if joins.is_named(loaded) else loaded))
 
     def _named_by_refs(self) -> Iterator[str]:
         targets = AWML.ref_targets((), self._around[AWML])
@@ -93,9 +143,9 @@ class Loader:
             yield each
 
     def _reading(self, format_: Format, group: tuple[str, ...]) -> tuple[Reading, Hashable]:
-        layout = self.selection.layout
+        layout, files = self.selection.layout, self.selection.files
         if format_.settings_key is None:
-            return Reading(group, layout.files, {}, True), None
+            return Reading(group, files, {}, True), None
         settings, key = {path: layout.settings.of(path) for path in group}, format_.settings_key
         sections = {
             path: each.sections[key] for path, each in settings.items() if key in each.sections
@@ -110,7 +160,7 @@ class Loader:
             for rule in format_.rules
             if rule.check.pedantic
         )
-        return Reading(group, layout.files, sections, whole, pedantic), (written, pedantic)
+        return Reading(group, files, sections, whole, pedantic), (written, pedantic)
 
     def own_hits(self, format_: Format, loaded: Loaded) -> list[tuple[str, Hit]]:
         settings = self.selection.layout.settings.of(loaded.paths[0])
@@ -119,3 +169,7 @@ class Loader:
             rules = [rule for rule in format_.rules if rule.on_flow and level(rule.check) != "off"]
             self._flow_rules[format_, settings] = rules, " ".join(rule.check.id for rule in rules)
         return loaded.hits(*self._flow_rules[format_, settings])
+
+
+def _may_act(unit: Unit) -> bool:
+    return unit.agents is None or any(unit.agents.values())

@@ -18,10 +18,14 @@ class Request:
     config: Config = True
     base: str | None = None
     """A revision whose red lines and warnings don't count."""
+    alongside: Sequence[str] = ()
+    """Other repositories, or folders of them, which are read and not reported on."""
     whole: bool = False
     """Whether every workflow is wanted, as for a picture, or only those that can have findings."""
     modernise: bool = False
     """Whether to read old files as they would be once converted."""
+    is_past: bool = False
+    """Whether the files are an earlier revision's, which may lack a folder that is named now."""
     alone: bool = False
     """Whether to read only the files given, as outside any project."""
     leaving_out: Sequence[str] = ()

@@ -4,16 +4,17 @@ import errno
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing, suppress
 from typing import NamedTuple, Self
 
 from awml.errors import UsageError
+from awml.source import FileSystem
 from awml.source.files import FolderEntry
 from awml.wording import quote
 from awml.workspace.disk import Listing, ProjectFiles
 from awml.workspace.git import ObjectStore, ask
-from awml.workspace.projects import Projects, is_inside
+from awml.workspace.projects import Projects, is_inside, upwards
 
 _FOLDER, _LINK, _SUBMODULE = b"40000", b"120000", b"160000"
 _MOST_LINKS = 40
@@ -50,11 +51,11 @@ class Revision(ProjectFiles):
     """Paths are those of the work tree. What no repository holds wasn't there."""
 
     def __init__(self, revision: str, today: ProjectFiles, unversioned: Sequence[str] = ()) -> None:
-        """The folders that are `unversioned` are this machine's own, and are read as they are."""
+        """The `unversioned` folders have no part in the change, and are read as they are."""
         self._revision = revision
         self._today = today
         self._projects = Projects(today)
-        self._unversioned = [today.real(folder) for folder in unversioned]
+        self._unversioned = set(map(today.real, unversioned))
         self._tops: dict[str, _Object] = {}
         self._stores: dict[str, ObjectStore] = {}
         self._folders: dict[str, dict[str, _Object]] = {}
@@ -123,14 +124,19 @@ class Revision(ProjectFiles):
         """The repository that holds a path, and the path spelt from the top of the disk."""
         for absolute in (os.path.abspath(path), self.real(path)):
             if roots := [root for root in self._tops if is_inside(absolute, root)]:
-                return max(roots), absolute
+                return None if self._is_in_a_clone(absolute, max(roots)) else (max(roots), absolute)
         if self._is_unversioned(path) or not (root := self._projects.work_tree(absolute)):
             return None
         self._open(root)
         return root, absolute
 
+    def _is_in_a_clone(self, path: str, root: str) -> bool:
+        """Whether an unversioned repository lies between a path and the root above it."""
+        folders = self._unversioned.intersection(upwards(path)) if self._unversioned else ()
+        return any(len(folder) > len(root) and self.is_work_tree(folder) for folder in folders)
+
     def _is_unversioned(self, path: str) -> bool:
-        return any(is_inside(self.real(path), folder) for folder in self._unversioned)
+        return not self._unversioned.isdisjoint(upwards(self.real(path)))
 
     def _find(self, path: str) -> _Object | None:
         """None for a path in an unversioned folder. Raises OSError if the revision lacks it."""
@@ -211,9 +217,19 @@ class Revision(ProjectFiles):
     def is_submodule(self, root: str, of: str) -> bool:
         return self._today.is_submodule(root, of)
 
+    def remotes(self, root: str) -> Mapping[str, str]:
+        return self._today.remotes(root)
+
+    def at_ref(self, root: str, ref: str) -> FileSystem | None:
+        """A branch that is checked out has moved with the change. Any other ref is as it is."""
+        branch = (ask(root, "symbolic-ref", "--short", "HEAD") or "").strip()
+        return self if branch == ref and root in self._tops else self._today.at_ref(root, ref)
+
     def listing(self, root: str) -> Listing:
         """What can't be read today is left out, since that is no change."""
         today = self._today.listing(root)
+        if today and self._root_of(root) is None:
+            return today
         unread = today.unread if today else {}
         listing = Listing([], [], [], {})
         top = self._find(root) if self.is_folder(root) else None
@@ -229,3 +245,29 @@ class Revision(ProjectFiles):
                     sorts = {_LINK: listing.links, _SUBMODULE: listing.submodules}
                     sorts.get(found.mode, listing.files).append(path)
         return listing
+
+
+class Commit(Revision):
+    """One repository's files at a commit. It keeps no process open, so it needs no closing."""
+
+    def __init__(self, root: str, commit: str, today: ProjectFiles) -> None:
+        super().__init__(commit, today)
+        self._root = root
+        self._read: dict[str, bytes] = {}
+        store = self._store(root)
+        store.close()
+        if tree := ask(root, "rev-parse", "--verify", "--quiet", f"{commit}^{{tree}}"):
+            self._tops[root] = _Object(store, _FOLDER, tree.strip())
+
+    def _root_of(self, path: str) -> tuple[str, str] | None:
+        absolute = os.path.abspath(path)
+        return (self._root, absolute) if self._tops and is_inside(absolute, self._root) else None
+
+    def _submodule(self, root: str, found: _Object) -> _Object:
+        raise FileNotFoundError(errno.ENOENT, "GitHub downloads no submodule with an action")
+
+    def _data(self, found: _Object) -> bytes:
+        if found.name not in self._read:
+            with closing(ObjectStore(self._root)) as store:
+                self._read[found.name] = super()._data(found._replace(store=store))
+        return self._read[found.name]

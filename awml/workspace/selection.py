@@ -4,15 +4,18 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 
+from awml.errors import UsageError
 from awml.finding import PassedOver
 from awml.formats import AWML, FORMATS, format_if_named, format_of
 from awml.formats.base import Format, Neighbourhood
 from awml.source import MAX_BYTES
 from awml.source.files import joined, nearby, relative_to
+from awml.workspace.clones import RunFiles, clones_in
 from awml.workspace.discovery import Discovery, Found
 from awml.workspace.disk import ProjectFiles
 from awml.workspace.projects import Projects, is_inside, upwards
 from awml.workspace.request import Config
+from awml.workspace.settings import BrokenSettings
 from awml.workspace.settings_tree import SettingsTree
 
 _LFS = b"version https://git-lfs"
@@ -93,6 +96,9 @@ class Selection:
         self._first: dict[str, str] = {}
         self.anchors: dict[str, bool] = {}
         """The folders asked about, by their real names, and whether their paths are absolute."""
+        self.companions: dict[str, bool] = {}
+        """The same for the repositories and folders that are only read."""
+        self.files = RunFiles(layout.files, self._work_trees)
         for path in paths:
             if layout.files.is_folder(path):
                 self._add_folder(path, recursive=recursive)
@@ -105,6 +111,44 @@ class Selection:
         self.formats[first] = self.formats[first] or format_if_named(first, self.layout.files)
         for folder in (os.path.dirname(path), os.path.dirname(self.layout.files.real(path))):
             self.anchors.setdefault(self.layout.files.real(folder), os.path.isabs(path))
+
+    def add_companions(self, folders: Iterable[str], *, required: bool = True) -> None:
+        """These, and those that the settings of the files asked for name. Raises UsageError."""
+        layout = self.layout
+        for folder in folders:
+            if required and not layout.files.is_folder(folder):
+                raise UsageError(f"--with takes a folder, and there is none at {folder}")
+            self._add_companion(folder)
+        ours = [p for p, format_ in self.formats.items() if format_ or p in self.named]
+        in_use = dict.fromkeys(map(layout.settings.of, ours))
+        for entry in dict.fromkeys(each for settings in in_use for each in settings.companions):
+            if required and not layout.files.is_folder(entry.folder):
+                raise BrokenSettings(entry.missing())
+            self._add_companion(entry.folder)
+
+    def _add_companion(self, folder: str) -> None:
+        for each in (folder, *clones_in(folder, self.layout.files)):
+            self.companions.setdefault(self.layout.files.real(each), os.path.isabs(folder))
+
+    def _projects(self) -> dict[str, bool]:
+        roots: dict[str, bool] = {}
+        for folder, is_absolute in self.anchors.items():
+            if root := self.layout.projects.outermost(folder):
+                roots.setdefault(root, is_absolute)
+        return roots
+
+    def _work_trees(self) -> dict[str, bool]:
+        """The repositories of the run, and whether their paths are absolute."""
+        folders = {os.path.dirname(path): os.path.isabs(path) for path in self.formats}
+        found: dict[str, bool] = {}
+        pending = list((folders | self._projects() | self.companions).items())
+        for folder, is_absolute in pending:
+            if (root := self.layout.projects.work_tree(folder)) and root not in found:
+                found[root] = is_absolute
+                listing = self.layout.files.listing(root)
+                inner = listing.submodules if listing else ()
+                pending += ((os.path.join(root, each), is_absolute) for each in inner)
+        return found
 
     def has(self, path: str) -> bool:
         return self.layout.files.real(path) in self._first
@@ -159,17 +203,13 @@ class Selection:
     def around(self, format_: Format, *, follow_refs: bool = False) -> Neighbourhood:
         layout, others = self.layout, cache(partial(self.others, format_))
         return Neighbourhood(
-            layout.files, others, self.aliases, layout.in_project, layout.why_unread, follow_refs
+            self.files, others, self.aliases, layout.in_project, layout.why_unread, follow_refs
         )
 
     def others(self, format_: Format) -> list[str]:
-        """A format's files that weren't asked for, in the projects of those that were."""
-        layout, roots = self.layout, dict[str, bool]()
-        for folder, is_absolute in self.anchors.items():
-            if root := layout.projects.outermost(folder):
-                roots.setdefault(root, is_absolute)
-        found, links = list[str](), list[str]()
-        for root, is_absolute in roots.items():
+        """A format's files that weren't asked for, in their projects and companions."""
+        layout, found, links = self.layout, dict[str, str](), dict[str, str]()
+        for root, is_absolute in (self.companions | self._projects()).items():
             spelt = layout.spelt(layout.below(root), root if is_absolute else nearby(root))
             for path, each in spelt:
                 if each.unread or not each.name.lower().endswith(format_.suffixes):
@@ -179,8 +219,8 @@ class Selection:
                 if each.is_link:
                     self._add_alias(path)
                 if not self.has(path) and layout.format_of(path) is format_:
-                    (links if each.is_link else found).append(path)
-        return found + links
+                    (links if each.is_link else found).setdefault(each.path, path)
+        return [*found.values(), *links.values()]
 
     def includers(self) -> Iterator[tuple[Format, list[str]]]:
         """The files, not asked for, that might include one that no format claims."""

@@ -12,6 +12,7 @@ from awml.errors import UsageError
 from awml.finding import Acceptance, Check, Severity
 from awml.model import Item
 from awml.source import Located, Problem, Source, Span
+from awml.wording import printable
 from awml.workspace.ignoring import Ignore
 
 Level = Literal["off", "warn", "fail"]
@@ -55,6 +56,18 @@ class AcceptedEntry(NamedTuple):
         return (self.acceptance.until or date.max) < date.today()
 
 
+class Companion(NamedTuple):
+    """One entry under `with`."""
+
+    entry: Located
+    folder: str
+    """Spelt so that it can be opened from here."""
+
+    def missing(self) -> Problem:
+        advice = "clone the repository there; the path starts from the folder of this file"
+        return Problem(f"there is no folder at {printable(self.folder)}", self.entry.span(), advice)
+
+
 @dataclass(frozen=True, eq=False)
 class SettingsFile:
     """What one file says itself. None is what it leaves to the file that it extends."""
@@ -65,6 +78,7 @@ class SettingsFile:
     pedantic: bool | None
     warnings: Mapping[str, Level]
     accepted: tuple[AcceptedEntry, ...] | None
+    companions: tuple[Companion, ...] | None
     sections: Mapping[str, Item]
     """The formats' own, by their keys."""
     stated: tuple[SectionField, ...]
@@ -115,6 +129,10 @@ class Settings:
     @cached_property
     def accepted(self) -> tuple[AcceptedEntry, ...]:
         return tuple(_merged((each.accepted for each in self.files), ()))
+
+    @cached_property
+    def companions(self) -> tuple[Companion, ...]:
+        return tuple(_merged((each.companions for each in self.files), ()))
 
     @cached_property
     def sections(self) -> Mapping[str, Item]:

@@ -1,7 +1,7 @@
 """Read `.awml.yaml`. One table gives both what the validator holds it to and its JSON Schema."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, make_dataclass
 from datetime import date
 from typing import Any
@@ -30,7 +30,7 @@ from awml.spelling import Speller, did_you_mean
 from awml.wording import printable, quote
 from awml.workspace.catalogue import all_checks, check_called
 from awml.workspace.disk import ProjectFiles
-from awml.workspace.settings import LEVELS, AcceptedEntry, BrokenSettings, SettingsFile
+from awml.workspace.settings import LEVELS, AcceptedEntry, BrokenSettings, Companion, SettingsFile
 
 MAX_SETTINGS_BYTES = 1 << 20
 MAX_EXTENDED = 16
@@ -116,13 +116,22 @@ _ENTRY = Record(
 _FIELDS = (
     setting("extends", TEXT, "Another settings file, which holds where this one is silent."),
     setting("exclude", TEXTS, "Files and folders to pass over, as in .gitignore."),
+    Field(
+        "with",
+        TEXTS,
+        "Other repositories, or folders of them, to read and not report on.",
+        attribute="companions",
+    ),
     setting("pedantic", FLAG, "Turn on the warnings for ways round the standard checks."),
     setting("warnings", _Warnings(), "Warnings to turn off, turn on, or make fail."),
     setting("accepted", ListOf(_ENTRY), "Findings that are known and don't count."),
 )
 _WrittenSettings = make_dataclass(
     "_WrittenSettings",
-    [(key, object, None) for key in (*(field.key for field in _FIELDS), *_SECTIONS)],
+    [
+        (key, object, None)
+        for key in (*(field.attribute or field.key for field in _FIELDS), *_SECTIONS)
+    ],
     bases=(Item,),
     namespace={"__str__": lambda _: "the settings file"},
     frozen=True,
@@ -177,9 +186,15 @@ def read_settings(file: str, read: Reader) -> SettingsFile:
         top.pedantic,
         top.warnings or {},
         top.accepted and tuple(map(_accepted, top.accepted)),
+        top.companions and tuple(_companions(source, top.companions)),
         sections,
         tuple((key, name) for key, name, value in fields if value not in ("", None)),
     )
+
+
+def _companions(source: Source, folders: Sequence[str]) -> Iterator[Companion]:
+    for index, folder in enumerate(folders):
+        yield Companion(Located(source, ("with", index)), beside(source.file, folder))
 
 
 def extended_by(chain: Sequence[SettingsFile], files: ProjectFiles) -> str | None:

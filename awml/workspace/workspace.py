@@ -145,7 +145,10 @@ class Workspace:
         """The files as they were where this branch left a revision. Raises UsageError."""
         from awml.workspace.revision import Revision
 
-        unversioned = [folder for each in FORMATS for folder in each.machine_folders()]
+        selection = self.select(request)
+        selection.add_companions(request.alongside)
+        machine = (folder for each in FORMATS for folder in each.machine_folders())
+        unversioned = [*machine, *selection.companions]
         with Revision(name, self.files, unversioned) as past:
             paths = request.paths or [os.curdir]
             past.open(p if self.files.is_folder(p) else os.path.dirname(p) for p in paths)
@@ -160,7 +163,7 @@ class Workspace:
     ) -> Examination:
         """What the same paths stood for then, with any file that has since moved into them."""
         layout, today = Layout(past, settings), now.selection
-        earlier = dataclasses.replace(request, modernise=True, follow_refs=False)
+        earlier = dataclasses.replace(request, modernise=True, follow_refs=False, is_past=True)
         machinery = dataclasses.replace(self._machinery, progress=None)
         paths = [*today.folders, *(path for path in today.formats if path in today.named)]
         paths = list(filter(past.exists, paths))

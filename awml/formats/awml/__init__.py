@@ -105,6 +105,13 @@ class AwmlFormat(Format):
 
         return RefTargets(paths, around.aliases, around.files)
 
+    def automations_named_in(self, path: str, files: FileSystem) -> list[str]:
+        """The files of real automations that an AWML file's refs may name."""
+        from awml.formats.awml.refs import refs_in
+
+        refs = (ref for ref in refs_in(path, files) if ref.may_name_an_automation)
+        return [files.beside(path, ref.workflow) for ref in refs]
+
     def schemas(self) -> dict[str, "Schema"]:
         from awml.formats.awml.schemas import schemas
 

@@ -46,16 +46,18 @@ def link(units: Sequence[Unit], around: Neighbourhood) -> Linked:
     for workflow in (workflow for unit in units for workflow in unit.workflows):
         for part in [part for part in workflow.parts if part.ref and part.kind in _MAY_REFER]:
             assert part.ref
-            named = linker.named(part, part.ref)
-            found = (
-                linker.part_in(named, part, part.ref) if named else linker.missing(part, part.ref)
-            )
-            if isinstance(found, Part):
-                links[part] = (found,)
-            elif found:
-                hits.append((found.check, found.hit(part)))
-            if not named:
+            found: Sequence[Part] | _Broken
+            if automation := linker.automation(part, part.ref):
+                found = linker.steps_in(automation, part, part.ref)
+            elif named := linker.named(part, part.ref):
+                found = linker.part_in(named, part, part.ref)
+            else:
+                found = linker.missing(part, part.ref)
                 unfollowed.append(Note(part.span("ref"), str(part.ref)))
+            if isinstance(found, _Broken):
+                hits.append((found.check, found.hit(part)))
+            elif found:
+                links[part] = found
     return Linked(links, hits, unfollowed)
 
 
@@ -67,15 +69,44 @@ class _Linker:
         self._targets = RefTargets(paths, around.aliases, around.files)
         self._parts = parts = cache(lambda document: by_id(document.workflows[0].parts))
         self._ids = cache(lambda document: Speller(parts(document)))
-        self._names_in = cache(partial(_yaml_names, around.files))
+        self._steps = cache(self._parts_in)
+        self._names_in = cache(partial(_names_ending, around.files))
 
     def named(self, part: Part, ref: Ref) -> list[Document]:
         """No more of them than a message names."""
         reals = islice(self._targets.named(part.file, ref), MOST_NAMED + 1)
         return [self._documents[real] for real in reals]
 
-    def part_in(self, named: Sequence[Document], part: Part, ref: Ref) -> Part | _Broken | None:
-        """None if the file is too broken to say, which is a finding of its own."""
+    def automation(self, part: Part, ref: Ref) -> str:
+        """The path of the real automation that a ref names, if that has been read."""
+        files = self._around.files
+        path = files.beside(part.file, ref.workflow) if ref.may_name_an_automation else ""
+        return path if path and files.real(path) in self._around.automations else ""
+
+    def _parts_in(self, real: str) -> dict[str, list[Part]]:
+        """An export may hold several workflows, or a draft and its published version."""
+        found: dict[str, list[Part]] = {}
+        for workflow in self._around.automations[real].workflows:
+            for part in workflow.parts if self._around.files.real(workflow.file) == real else ():
+                found.setdefault(part.id, []).append(part)
+        return found
+
+    def steps_in(self, path: str, part: Part, ref: Ref) -> Sequence[Part] | _Broken:
+        parts = self._steps(self._around.files.real(path))
+        if ref.part in parts:
+            return parts[ref.part]
+        starts = part.kind is Kind.OUTSIDE
+        ids = [id_ for id_, same in parts.items() if not starts or same[0].kind is Kind.TRIGGER]
+        guess = Speller(ids).nearest(ref.part) or (ids[0] if len(ids) == 1 else None)
+        return _Broken(
+            "refs.known",
+            f"names {quote(ref.part)}, but {printable(path)} has no such part",
+            did_you_mean(guess, f"`awml graph {printable(path)}` prints the ids of its parts"),
+            ref._replace(part=guess) if guess else None,
+        )
+
+    def part_in(self, named: Sequence[Document], part: Part, ref: Ref) -> list[Part] | _Broken:
+        """Empty if the file is too broken to say, which is a finding of its own."""
         document = named[0]
         if len(named) > 1:
             total = len(self._targets.named(part.file, ref))
@@ -91,10 +122,10 @@ class _Linker:
             advice = "name a part of a workflow"
             return _Broken("refs.known", "names a platform description", advice)
         if not document.workflows:
-            return None
+            return []
         parts: dict[str, Part] = self._parts(document)
         if ref.part in parts:
-            return parts[ref.part]
+            return [parts[ref.part]]
         only = self._ids(document).only(ref.part)
         guess = only or self._ids(document).nearest(ref.part)
         return _Broken(
@@ -122,7 +153,7 @@ class _Linker:
             problem = f"names {printable(path)}, which doesn't exist"
             return _Broken(check, problem, advice, meant, is_sure)
         if around.in_project(part.file) or around.follow_refs:
-            problem = f"names {printable(path)}, which holds no AWML, {unseen}"
+            problem = f"names {printable(path)}, which holds no {_holding(ref)}, {unseen}"
             return _Broken("warn.ref-missing", problem, "name a workflow's file")
         problem = f"names {printable(path)}, which wasn't given, {unseen}"
         return _Broken("warn.ref-missing", problem, "give that file too, or use --follow-refs")
@@ -131,7 +162,8 @@ class _Linker:
         """The file's likeliest name, and whether there is no doubt of it."""
         real = self._around.files.real
         folder, name = os.path.split(ref.workflow)
-        names = self._names_in(beside(part.file, folder or os.curdir))
+        suffixes = (*YAML, ".json") if ref.may_name_an_automation else YAML[:1]
+        names = self._names_in(beside(part.file, folder or os.curdir), suffixes)
         only = names.only(name)
         near = posixpath.join(folder, only or names.nearest(name) or name)
         near_file, alike = real(beside(part.file, near)), _likeness(part, ref.part)
@@ -180,5 +212,9 @@ def _could_name(part: Part, target: Part) -> bool:
     return target.kind is (Kind.TRIGGER if part.kind is Kind.OUTSIDE else part.kind)
 
 
-def _yaml_names(files: FileSystem, folder: str) -> Speller:
-    return Speller(name for name in files.names_in(folder) if name.endswith(YAML[0]))
+def _holding(ref: Ref) -> str:
+    return "workflow" if ref.may_name_an_automation else "AWML"
+
+
+def _names_ending(files: FileSystem, folder: str, suffixes: tuple[str, ...]) -> Speller:
+    return Speller(name for name in files.names_in(folder) if name.endswith(suffixes))

@@ -58,7 +58,7 @@ class RefTargets:
         return [real for real in reals if real in self._spellings]
 
 
-def _refs_in(path: str, files: FileSystem) -> Iterator[Ref]:
+def refs_in(path: str, files: FileSystem) -> Iterator[Ref]:
     """All that a file might refer to, found without parsing it unless an escape could hide one."""
     try:
         data = files.read(path)
@@ -84,7 +84,7 @@ def joined_to(paths: Sequence[str], around: Neighbourhood) -> list[str]:
     refs = []
     targets = RefTargets(known, around.aliases, files)
     for path in known:
-        for ref in _refs_in(path, files):
+        for ref in refs_in(path, files):
             refs.append((path, ref))
             # A ref may lead to a file that is ignored or excluded, or out of the project.
             is_followed = ref.is_path and (around.follow_refs or around.in_project(path))

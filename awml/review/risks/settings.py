@@ -128,6 +128,9 @@ def _relaxed(old: Settings, new: Settings) -> Iterator[str]:
     for pattern in before:
         if pattern not in after and pattern.startswith("!") and after:
             yield f"{quote(pattern[1:])} is no longer kept from being excluded"
+    kept = {each.folder for each in new.companions}
+    for folder in (each.folder for each in old.companions if each.folder not in kept):
+        yield f"{printable(folder)} is no longer read with these files"
     if old.pedantic and not new.pedantic:
         yield "the pedantic warnings are now turned off"
     for check in all_checks() if old.warnings != new.warnings else ():

@@ -1,0 +1,121 @@
+"""Which files of different units are joined: by an AWML ref, or by an address that both know."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
+
+from awml.automation.ports import Address, Place, Ports
+from awml.formats import AWML, FORMATS
+from awml.formats.base import Format, Neighbourhood, Unit
+from awml.model import Part
+from awml.source import FileSystem
+from awml.workspace.cache import Loaded, UnitCache
+from awml.workspace.selection import Selection
+
+_File = tuple[Format, str]
+
+
+class Joins:
+    def __init__(
+        self, selection: Selection, around: Mapping[Format, Neighbourhood], cache_: UnitCache
+    ) -> None:
+        self._selection, self._around, self._cache = selection, around, cache_
+        self._real = selection.layout.files.real
+        self._senders = cache(self._senders_in)
+        self._inlets: dict[str, set[Address]] = {}
+        self._outlets: dict[str, set[Address]] = {}
+        self._named: dict[str, set[str]] = {}
+        """For each file of a real automation, the ids that refs name in it."""
+
+    def feeding(self, format_: Format, loaded: Loaded) -> Iterator[_File]:
+        """The files whose text may come into a unit, and those that its refs name."""
+        if format_ is AWML:
+            yield from self._named_in(loaded.unit)
+        for path in loaded.paths if format_.listens_to else ():
+            yield from ((AWML, model) for model in self._models.get(self._real(path), ()))
+            yield from self._sending_to(format_, path)
+
+    def _files_of(self, format_: Format) -> list[str]:
+        return [*self._selection.of(format_), *self._around[format_].others()]
+
+    def _named_in(self, unit: Unit) -> Iterator[_File]:
+        around, layout = self._around[AWML], self._selection.layout
+        refs = ((part.file, part.ref) for each in unit.workflows for part in each.parts if part.ref)
+        for file, ref in refs:
+            if ref.may_name_an_automation:
+                path = around.files.beside(file, ref.workflow)
+                format_ = layout.format_of(path) if around.files.exists(path) else None
+                is_followed = around.in_project(file) or self._selection.has(path)
+                if format_ and format_.listens_to and is_followed:
+                    self._named.setdefault(self._real(path), set()).add(ref.part)
+                    yield format_, path
+
+    @cached_property
+    def _models(self) -> dict[str, list[str]]:
+        """For each file, the AWML files that may have a ref to it."""
+        files, found = self._around[AWML].files, dict[str, list[str]]()
+        for path in self._files_of(AWML):
+            for named in AWML.automations_named_in(path, files):
+                found.setdefault(self._real(named), []).append(path)
+        return found
+
+    @cached_property
+    def _present(self) -> Collection[Format]:
+        return [each for each in FORMATS if each.sends and self._files_of(each)]
+
+    def _sending_to(self, format_: Format, path: str) -> Iterator[_File]:
+        formats = [each for each in self._present if format_.listens_to in each.sends]
+        for listener in self._ask(format_.listens_at, format_, path) if formats else ():
+            for each in formats:
+                for address, sender in self._senders(each).get(listener, ()):
+                    self._inlets.setdefault(self._real(path), set()).add(address)
+                    self._outlets.setdefault(self._real(sender), set()).add(address)
+                    yield each, sender
+
+    def _senders_in(self, format_: Format) -> dict[Address, list[tuple[Address, str]]]:
+        found: dict[Address, list[tuple[Address, str]]] = {}
+        for path in self._files_of(format_):
+            for address in self._ask(format_.sends_to, format_, path):
+                found.setdefault(address.listener, []).append((address, path))
+        return found
+
+    def _ask(
+        self, question: Callable[[str, FileSystem], Collection[Address]], format_: Format, path: str
+    ) -> Collection[Address]:
+        files = self._around[format_].files
+        return self._cache.answer((question, path), files, partial(question, path))
+
+    def is_joined(self, loaded: Loaded) -> bool:
+        reals = map(self._real, loaded.paths)
+        return any(
+            real in self._inlets or real in self._outlets or real in self._named for real in reals
+        )
+
+    def is_named(self, loaded: Loaded) -> bool:
+        return any(self._real(path) in self._named for path in loaded.paths)
+
+    def ports_of(self, loaded: Loaded) -> Ports:
+        """A unit that refs name must be whole, for its parts' ids to be known."""
+        from awml.automation.parts import step_named
+
+        reals = list(map(self._real, loaded.paths))
+        parts = (part for workflow in loaded.unit.workflows for part in workflow.parts)
+        named = (p for p in parts if p.id in self._named.get(self._real(p.file), ()))
+        return Ports(
+            frozenset(each for real in reals for each in self._inlets.get(real, ())),
+            frozenset(each for real in reals for each in self._outlets.get(real, ())),
+            frozenset(Place(s.at.source.file, s.at.path) for s in map(step_named, named) if s),
+        )
+
+
+def links_between(units: Iterable[Unit]) -> dict[Part, Sequence[Part]]:
+    """Each action that sends to an address, with the triggers that this starts."""
+    started: dict[Address, list[Part]] = {}
+    outlets: list[tuple[Address, Part]] = []
+    for unit in units:
+        outlets += unit.outlets
+        for address, trigger in unit.inlets:
+            started.setdefault(address, []).append(trigger)
+    links: dict[Part, dict[Part, None]] = {}
+    for address, action in outlets:
+        links.setdefault(action, {}).update(dict.fromkeys(started.get(address, ())))
+    return {action: list(triggers) for action, triggers in links.items() if triggers}
