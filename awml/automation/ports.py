@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from awml.source import Path
 
-WEBHOOK_URL = re.compile(r"/webhook(?:-test)?/([\w./-]*\w)")
+_WEBHOOK_URL = re.compile(r"/webhook(?:-test)?/([\w./-]*\w)")
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?=/)")
 
 
@@ -43,6 +43,18 @@ class Webhook:
         return self
 
 
+@dataclass(frozen=True, slots=True)
+class SharedWorkflow:
+    """A call is judged at its caller, so this joins the two on a map and carries no text."""
+
+    file: str
+    """By its absolute path."""
+
+    @property
+    def listener(self) -> "SharedWorkflow":
+        return self
+
+
 class Place(NamedTuple):
     """A trigger, step or node that an AWML ref names."""
 
@@ -51,7 +63,7 @@ class Place(NamedTuple):
     path: Path
 
 
-Address = GithubEvent | Webhook
+Address = GithubEvent | Webhook | SharedWorkflow
 
 
 class Ports(NamedTuple):
@@ -68,7 +80,14 @@ CLOSED = Ports()
 
 def webhooks_in(text: str) -> Iterator[Webhook]:
     """Those that the URLs in some text may call. The host is often a secret, and isn't compared."""
-    for path in WEBHOOK_URL.findall(text) if "/webhook" in text else ():
+    for path in _WEBHOOK_URL.findall(text) if "/webhook" in text else ():
         yield Webhook(path)
         if found := _UUID.match(path):
             yield Webhook(found[0])
+
+
+def without_webhooks(text: str) -> str:
+    """A webhook's path is often all that guards it. The text keeps its length."""
+    if "/webhook" not in text:
+        return text
+    return _WEBHOOK_URL.sub(lambda url: url[0].removesuffix(url[1]) + "*" * len(url[1]), text)

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from awml.automation.ports import Address, GithubEvent, Webhook
 from awml.formats.base import Format, Neighbourhood, Reading, Unit
 from awml.model import Item
 from awml.source import FileSystem, Unreadable, open_source, parse
@@ -41,6 +42,8 @@ class GithubFormat(Format):
     name = "github-actions"
     settings_key = "github"
     reads_others = True
+    listens_to = GithubEvent
+    sends = (Webhook,)
 
     def claims(self, path: str, files: FileSystem) -> bool:
         return is_in_place(path)
@@ -80,6 +83,14 @@ class GithubFormat(Format):
         from awml.formats.github.loading import load
 
         return load(reading)
+
+    def sends_to(self, path: str, files: FileSystem) -> Collection[Address]:
+        from awml.formats.github.loading import webhooks_called_in
+
+        return webhooks_called_in(path, files)
+
+    def listens_at(self, path: str, files: FileSystem) -> Collection[Address]:
+        return [GithubEvent(name) for name in files.remote_names(root_of(path, files))]
 
     def settings_table(self) -> "Record":
         from awml.formats.github.fields import SECTION

@@ -1,7 +1,9 @@
 """The runs of a repository's agents, as facts."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from awml.automation.capabilities import Capability
@@ -13,16 +15,21 @@ from awml.automation.facts import (
     GuardKind,
     Origin,
     Passage,
+    Port,
+    Sending,
     Step,
     TextFlow,
 )
 from awml.automation.phrases import Phrase, Plain
+from awml.automation.ports import SharedWorkflow
 from awml.automation.repairs import Repair, Threat
 from awml.automation.scripts.taint import Trace, length_of
 from awml.automation.sites import Site
-from awml.formats.github.interpret.runs import AgentRun, Way, of_kind
+from awml.fix import Fix
+from awml.formats.github.interpret.runs import AgentRun, Sent, Way, of_kind
 from awml.formats.github.knowledge.events import event_facts
 from awml.formats.github.outline import Outline
+from awml.formats.github.ports import OpenPorts, steps_of
 from awml.formats.github.repairs import require_trusted
 from awml.formats.github.repairs.subject import Subject
 from awml.formats.github.repository import Repository
@@ -132,7 +139,16 @@ class _Advisor:
         traces = (trace for each in steered for trace in each.reads.values() if trace)
         passed = [row.at for trace in traces for row in trace.rows()]
         setups = [each.setup for each in steered if each.setup]
-        return repairs_for(Subject(self.repository, self.runs[0].step, setups, passed), threat)
+        repairs = repairs_for(Subject(self.repository, self.runs[0].step, setups, passed), threat)
+        return [
+            replace(each, edits=partial(self._own_fixes, each.edits)) if each.edits else each
+            for each in repairs
+        ]
+
+    def _own_fixes(self, edits: Callable[[], Iterable[Fix]]) -> list[Fix]:
+        """A shared workflow has other callers, so its repair is only advised."""
+        fixes = list(edits())
+        return [] if any(self.repository.is_anothers(each.source) for each in fixes) else fixes
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(None), ()  # A report that is pickled has its advice already.
@@ -165,7 +181,7 @@ class RepositoryFacts:
             counts[step.site.source.file] += 1
         return counts
 
-    def facts(self, *, whole: bool) -> Facts:
+    def facts(self, *, whole: bool, ports: OpenPorts | None, sent: Iterable[Sent]) -> Facts:
         """Unless `whole`, only the flows that can give a finding."""
         variants = self._variants if whole else self._steerable()
         self._agents = {each: self._agent(each) for each in variants}
@@ -177,15 +193,45 @@ class RepositoryFacts:
         gates = _gates(variants)
         flows = [flow for each in variants for flow in self._flows(each, gates)]
         facts = Facts(flows, agents=list(self._agents.values()))
+        if ports:
+            self._add_ports(facts, ports, sent, gates)
         for outline in self._outlines.values() if whole else ():
             outline.draw()
             facts.automations.append(outline.automation)
             facts.steps += outline.steps
             facts.connections += outline.connections
             for call, called in outline.calls.items():
-                if trigger := self._outlines[called.site.source].trigger("workflow_call"):
+                if called.site.source not in self._outlines:
+                    facts.outlets.append(Port(call, SharedWorkflow(os.path.abspath(called.file))))
+                elif trigger := self._outlines[called.site.source].trigger("workflow_call"):
                     facts.connections.append(Connection(call, trigger))
+            if trigger := outline.trigger("workflow_call"):
+                file = os.path.abspath(trigger.at.source.file)
+                facts.inlets.append(Port(trigger, SharedWorkflow(file)))
         return facts
+
+    def _add_ports(
+        self, facts: Facts, ports: OpenPorts, sent: Iterable[Sent], gates: dict[Source, Phrase]
+    ) -> None:
+        for workflow in self._repository.workflows:
+            outline = self._outlines[workflow.site.source]
+            for waited in workflow.subscriptions.values():
+                if trigger := outline.trigger(waited.event):
+                    facts.inlets += (Port(trigger, e) for e in ports.events_for(workflow, waited))
+            for step in (step for job in workflow.jobs.values() for step in steps_of(job)):
+                facts.outlets += (Port(self._step(step), to) for to in ports.webhooks_of(step))
+        for step, address, speaker, trace, guards in sorted(sent, key=lambda s: length_of(s.trace)):
+            outlet = Port(self._step(step), address)
+            if isinstance(speaker, Origin):
+                start: Origin | Agent = self._located(speaker, gates)
+            elif variant := self._variant_of.get(speaker):
+                start = self._agents[variant]
+            else:
+                continue
+            held = tuple(each for each in guards if each.kind is not GuardKind.ACCESS_CHECK)
+            via = self._via(trace, start.step, outlet.step)
+            facts.outlets.append(outlet)
+            facts.sendings.append(Sending(start, outlet, via, tuple(map(self._placed, held))))
 
     def _steerable(self) -> list[_Variant]:
         """Those that read some text and can act, and those whose answers they read."""
@@ -220,13 +266,15 @@ class RepositoryFacts:
         agent.advisor = self._advisors.get(step)
         return agent
 
+    def _located(self, origin: Origin, gates: dict[Source, Phrase]) -> Origin:
+        outline = self._outlines.get(origin.at.source)
+        step = self._step_at(origin.at) or (outline.trigger(origin.key) if outline else None)
+        return replace(origin, step=step, repair=origin.repair or gates.get(origin.at.source))
+
     def _flows(self, variant: _Variant, gates: dict[Source, Phrase]) -> Iterator[TextFlow]:
         agent = self._agents[variant]
         for (origin, guards), (passed, trace) in variant.origins.items():
-            outline = self._outlines.get(origin.at.source)
-            step = self._step_at(origin.at) or (outline.trigger(origin.key) if outline else None)
-            origin = replace(origin, step=step, repair=origin.repair or gates[origin.at.source])
-            flow = self._flow(origin, agent, trace, guards)
+            flow = self._flow(self._located(origin, gates), agent, trace, guards)
             # An input that opens an action's own check is pointed at beside the way.
             rows = (
                 Passage(each.at, each.flaw) for each in passed if each.flaw and _is_a_test(each)
@@ -242,15 +290,20 @@ class RepositoryFacts:
     def _flow(
         self, start: Origin | Agent, end: Agent | Capability, trace: Trace | None, guards: _Guards
     ) -> TextFlow:
+        via = self._via(trace, start.step, end.step)
+        return TextFlow(start, end, via, tuple(map(self._placed, guards)))
+
+    def _via(
+        self, trace: Trace | None, first: Step | None, last: Step | None
+    ) -> tuple[Passage, ...]:
         rows = trace.rows() if trace else []
         steps = [self._step_at(row.at) for row in rows]
         for index, row in enumerate(rows):
             if not steps[index]:
-                before = steps[index - 1] if index else start.step
-                near = [*steps[index + 1 : index + 3], end.step, before]
+                before = steps[index - 1] if index else first
+                near = [*steps[index + 1 : index + 3], last, before]
                 steps[index] = self._user_of(row.at.source, near)
-        via = tuple(Passage(row.at, row.how, step) for row, step in zip(rows, steps, strict=True))
-        return TextFlow(start, end, via, tuple(map(self._placed, guards)))
+        return tuple(Passage(row.at, row.how, step) for row, step in zip(rows, steps, strict=True))
 
     def _user_of(self, source: Source, near: list[Step | None]) -> Step | None:
         """The step that runs a script or a composite action. Of several, the nearest on a way."""
@@ -265,7 +318,10 @@ class RepositoryFacts:
 
     def _placed(self, guard: Guard) -> Guard:
         if guard.kind in (GuardKind.APPROVAL, GuardKind.RUN_APPROVAL):
-            return replace(guard, step=self._outlines[guard.at.source].review(guard.at))
+            # One in another repository's workflow is drawn at the job that calls it.
+            is_own = guard.at.source in self._outlines
+            at = guard.at if is_own else next(iter(self._users[guard.at.source])).site
+            return replace(guard, step=self._outlines[at.source].review(at))
         return guard
 
 

@@ -91,7 +91,7 @@ def _trigger(run: AgentRun) -> Trigger:
 
 def _access(run: AgentRun, event: str) -> Access:
     origin = run.start.origin
-    if run.start.starter is not Starter.STRANGER or not origin:
+    if run.start.starter is not Starter.STRANGER or not origin or origin.is_relayed:
         facts = event_facts(event)
         if facts.withholds_from_forks:
             return Access.OWN_BRANCHES

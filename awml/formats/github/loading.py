@@ -1,20 +1,22 @@
 """One repository's workflows, from their files to a unit."""
 
 from awml.automation.lowering import lower
+from awml.automation.ports import Webhook
 from awml.automation.sites import Site
 from awml.finding import FileResult, Hit
 from awml.formats.base import Reading, Unit
 from awml.formats.github import GithubFormat, is_in_place, root_of
 from awml.formats.github.facts import RepositoryFacts
-from awml.formats.github.interpret.runs import AgentRun
+from awml.formats.github.interpret.runs import AgentRun, Sent
+from awml.formats.github.ports import OpenPorts, steps_of, webhooks_called
 from awml.formats.github.prefilter import Prefilter
 from awml.formats.github.repository import Repository
 from awml.formats.github.settings import section_or_default
 from awml.formats.github.syntax.workflow import WorkflowFile, mapping_of
-from awml.source import Unreadable, open_source, parse
+from awml.source import FileSystem, Unreadable, open_source, parse
 
 
-def load(reading: Reading) -> Unit:
+def _read(reading: Reading) -> tuple[Repository, list[Unreadable]]:
     files = reading.files
     workflows, errors = [], []
     # One that is in place comes last, so that it is the one that its name calls.
@@ -25,13 +27,32 @@ def load(reading: Reading) -> Unit:
         except Unreadable as error:
             errors.append(error)
     settings = section_or_default(reading.settings)
-    repository = Repository(root_of(reading.paths[0], files), workflows, files, settings)
-    prefilter = Prefilter(repository)
-    runs = _agent_runs(repository, prefilter, with_picked=reading.whole or reading.pedantic)
+    return Repository(root_of(reading.paths[0], files), workflows, files, settings), errors
+
+
+def webhooks_called_in(path: str, files: FileSystem) -> set[Webhook]:
+    repository, _ = _read(Reading((path,), files, {}, whole=False))
+    return {
+        webhook
+        for workflow in repository.workflows
+        for job in workflow.jobs.values()
+        for step in steps_of(job)
+        for webhook in webhooks_called(step, job, workflow, repository)
+    }
+
+
+def load(reading: Reading) -> Unit:
+    repository, errors = _read(reading)
+    ports = OpenPorts(reading.ports, repository) if any(reading.ports) else None
+    prefilter = Prefilter(repository, ports)
+    runs, sent = _worked_through(
+        repository, prefilter, with_picked=reading.whole or reading.pedantic
+    )
     steps = (step for workflow in prefilter.workflows for step in prefilter.steps(workflow))
     evident = {step: product for step in steps if (product := prefilter.agent_in(step))}
     found = RepositoryFacts(repository, runs, evident)
-    graphs, links, inlets, outlets = lower(found.facts(whole=reading.whole))
+    facts = found.facts(whole=reading.whole, ports=ports, sent=sent)
+    graphs, links, inlets, outlets = lower(facts)
     problems = [problem for error in (*errors, *repository.broken) for problem in error.problems]
     broken = {problem.span.file for problem in problems}
     return Unit(
@@ -42,17 +63,19 @@ def load(reading: Reading) -> Unit:
         graphs,
         [("file.yaml", Hit.of(problem)) for problem in problems],
         links,
+        list(repository.notices()),
         agents=found.agent_counts(),
         inlets=inlets,
         outlets=outlets,
     )
 
 
-def _agent_runs(
+def _worked_through(
     repository: Repository, prefilter: Prefilter, *, with_picked: bool
-) -> list[AgentRun]:
+) -> tuple[list[AgentRun], list[Sent]]:
     if not prefilter.workflows:
-        return []
+        return [], []
     from awml.formats.github.interpret.workflows import Interpreter
 
-    return list(Interpreter(repository, prefilter, with_picked=with_picked).agent_runs())
+    interpreter = Interpreter(repository, prefilter, with_picked=with_picked)
+    return list(interpreter.agent_runs()), interpreter.sent

@@ -109,7 +109,9 @@ class ModelDetector:
         source: Callable[[str], Source | None],
         action: Callable[[str], LocalAction | None],
         names_in: Callable[[str], list[str]],
+        checked_out_by: Callable[[str, str], str],
     ) -> None:
+        self._checked_out_by = checked_out_by
         self._agents, self._source, self._action = agents, source, action
         self.files = ScriptFiles(source, names_in)
         self._file_signs: dict[str, Signs] = {}
@@ -188,17 +190,26 @@ class ModelDetector:
 
     def _folder_of(self, step: JobStep) -> str:
         """That of a step's local action. A checkout's `path` may stand before its own."""
-        nested = "./" + step.uses[2:].partition("/")[2] if step.uses.startswith("./") else ""
+        if not step.uses.startswith("./"):
+            return action.folder if (action := self._action(step.uses)) else ""
+        nested = "./" + step.uses[2:].partition("/")[2]
         return step.uses if self._action(step.uses) or nested == "./" else nested
 
     def all_code(self, job: Job, workflow: WorkflowFile) -> Iterator[str]:
         """A job's scripts and variables, and every file that those may run or import."""
-        steps = self.with_inner_steps(job.steps)
+        return self.code_run_by(self.with_inner_steps(job.steps), job, workflow)
+
+    def _other_checkouts(self, steps: Iterable[JobStep]) -> list[str]:
+        asked = (step.child("with") for step in steps if step.action == "actions/checkout")
+        roots = (self._checked_out_by(each.text("repository"), each.text("ref")) for each in asked)
+        return list(filter(None, roots))
+
+    def code_run_by(self, steps: list[JobStep], job: Job, workflow: WorkflowFile) -> Iterator[str]:
         values = (each.text for node in (workflow, job, *steps) for each in node.env.values())
         code = "\n".join([*map(code_of, steps), *(text for text in values if "${{" not in text)])
         folders = _default_folders(job, workflow)
         folders += (step.text("working-directory") for step in steps)
-        folders += map(self._folder_of, steps)
+        folders += [*map(self._folder_of, steps), *self._other_checkouts(steps)]
         yield from self.files.code_run_by(code, filter(None, folders), _checkout_folders(steps))
 
     def _signs_of_file(self, path: str) -> Signs:
@@ -253,6 +264,7 @@ class ModelDetector:
         found = [self.of_action(step) for step in steps if step.uses]
         if not any(each.product for each in found):
             places = [*folders, *(step.text("working-directory") for step in steps)]
+            places += self._other_checkouts(steps)
             found.append(
                 self.signs("\n".join(map(code_of, steps)), places, _checkout_folders(steps))
             )

@@ -5,12 +5,14 @@ from functools import cached_property
 from awml.formats.github.given_secrets import gives_a_model
 from awml.formats.github.knowledge.actions import actions
 from awml.formats.github.model_detection import UNNAMED_AGENT, code_of, seems_to_be_ai
+from awml.formats.github.ports import OpenPorts
 from awml.formats.github.repository import Repository
 from awml.formats.github.syntax.workflow import COMPILED_AGENT, Job, JobStep, WorkflowFile
 
 
 class Prefilter:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, ports: OpenPorts | None = None) -> None:
+        self.ports = ports
         self._repository, self._detector = repository, repository.detector
         self._hides: dict[WorkflowFile, list[Job]] = {}
         self._jobs: dict[WorkflowFile, list[Job]] = {}
@@ -28,6 +30,8 @@ class Prefilter:
         return self._jobs[workflow]
 
     def _may_hold_agent(self, job: Job, workflow: WorkflowFile) -> bool:
+        if self.ports and self.ports.touch(job):
+            return True
         if workflow.is_lock_file:
             return any(step.is_compiled_agent for step in job.steps)
         if any(map(gives_a_model, (workflow, job, *job.steps))):
@@ -56,7 +60,7 @@ class Prefilter:
     def _hides_agent(self, job: Job, workflow: WorkflowFile) -> bool:
         if job.uses:
             called = self._repository.called(job)
-            return not called or bool(self.hiding_jobs(called))
+            return not (called and job.uses.startswith("./")) or bool(self.hiding_jobs(called))
         unlisted = (step for step in job.steps if code_of(step) or step.action not in actions())
         rest = [step for step in unlisted if not self.agent_in(step)]
         if not rest or any(map(gives_a_model, (workflow, job, *rest))):

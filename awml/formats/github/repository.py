@@ -3,14 +3,17 @@
 import os
 import posixpath
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from awml.automation.agents.catalogue import Catalogue
 from awml.automation.sites import Site
+from awml.finding import Note
+from awml.formats.github.knowledge.actions import actions
 from awml.formats.github.model_detection import ModelDetector
+from awml.formats.github.mounts import Mounts, is_mounted, mount_of
 from awml.formats.github.settings import GithubSection
 from awml.formats.github.syntax.workflow import (
     Job,
@@ -22,6 +25,7 @@ from awml.formats.github.syntax.workflow import (
     texts_of,
 )
 from awml.source import FileSystem, Source, Unreadable, open_source, parse
+from awml.wording import printable, quote
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(.*?\n)---", re.DOTALL)
 
@@ -37,6 +41,13 @@ def _followed_names(workflow: WorkflowFile) -> list[str]:
     return texts_of(workflow.child("on").child("workflow_run").fields.get("workflows"))
 
 
+@lru_cache(maxsize=256)
+def _parsed_once(_mounted: str, file: str, text: str) -> WorkflowFile:
+    """Many repositories call one shared workflow. Raises Unreadable."""
+    source = Source(file, text)
+    return WorkflowFile(Site(source), mapping_of(parse(source)))
+
+
 class Repository:
     def __init__(
         self,
@@ -49,7 +60,10 @@ class Repository:
         self.workflows = list(workflows)
         self.settings = settings
         self.agents = Catalogue(settings.agents)
-        self.detector = ModelDetector(self.agents, self.source, self.action, self.names_in)
+        self.mounts = Mounts(files)
+        self.detector = ModelDetector(
+            self.agents, self.source, self.action, self.names_in, self.checked_out_by
+        )
         self.broken: list[Unreadable] = []
         """Local actions that aren't YAML, and workflows past a limit."""
         self.useful_effort: dict[str, dict[Hashable, int]] = {}
@@ -66,42 +80,111 @@ class Repository:
         self._by_name = {os.path.basename(each.file): each for each in self.workflows}
         self._sources: dict[str, Source | None] = {}
         self._actions: dict[str, LocalAction | None] = {}
+        self._shared: dict[str, WorkflowFile | None] = {}
+        self._mount_of: dict[Source, str] = {}
+        """For each file of another repository that has been read, that repository's root."""
 
     def source(self, path: str) -> Source | None:
-        """A file by its path from the root, if it is there and is text."""
+        """A file by its path from the root, or by its mounted one, if it is there and is text."""
         path = posixpath.normpath(path)
         if path not in self._sources:
             self._sources[path] = None
-            if not path.startswith(("/", "..")) and path.isprintable() and len(path) < 400:
+            if path.isprintable() and len(path) < 400 and (file := self._file_at(path)):
                 with suppress(Unreadable):
-                    file = os.path.normpath(os.path.join(self.root, path))
-                    self._sources[path] = open_source(file, self._files.read)
+                    self._sources[path] = source = open_source(file, self._files.read)
+                    self._note_mount(source, path)
         return self._sources[path]
+
+    def _file_at(self, path: str) -> str | None:
+        if is_mounted(path):
+            return self.mounts.file_at(path)
+        is_outside = path.startswith(("/", ".."))
+        return None if is_outside else os.path.normpath(os.path.join(self.root, path))
+
+    def _note_mount(self, source: Source, path: str) -> None:
+        if is_mounted(path):
+            self._mount_of[source] = mount_of(path)
+
+    def is_anothers(self, source: Source) -> bool:
+        return source in self._mount_of
 
     def note_use(self, source: Source, step: JobStep) -> None:
         self.users.setdefault(source, {})[step] = None
 
     def names_in(self, folder: str) -> list[str]:
+        if is_mounted(folder):
+            return self._files.names_in(found) if (found := self.mounts.folder_at(folder)) else []
         return self._files.names_in(os.path.normpath(os.path.join(self.root, folder)))
 
+    def mounted(self, uses: str) -> str:
+        """The path of another repository's action or workflow, unless a table speaks for it."""
+        name = uses.lower().partition("@")[0].rstrip("/")
+        if "@" not in uses or name in actions() or self.agents.for_action(name):
+            return ""
+        return "" if self.settings.behaviour(name) else self.mounts.path_of(uses)
+
+    def checked_out_by(self, repository: str, ref: str) -> str:
+        """The mounted root of another repository that a checkout names."""
+        root = self.mounts.path_of(f"{repository}@{ref}") if repository.count("/") == 1 else ""
+        clone = self.mounts.clone_at(root) if root else None
+        is_own = clone and self._files.real(clone.work_tree) == self._files.real(self.root)
+        return "" if is_own else root
+
     def action(self, uses: str) -> LocalAction | None:
-        if not uses.startswith("./"):
+        is_a_path = uses.startswith("./") or is_mounted(uses)
+        if not (is_a_path or (uses := self.mounted(uses))):
             return None
-        folder = posixpath.normpath(uses)
+        folder = posixpath.normpath(uses.removeprefix("./"))
         if folder not in self._actions:
             self._actions[folder] = None
             if source := self.source(f"{folder}/action.yml") or self.source(
                 f"{folder}/action.yaml"
             ):
                 try:
-                    self._actions[folder] = LocalAction(Site(source), mapping_of(parse(source)))
+                    fields = mapping_of(parse(source))
+                    self._actions[folder] = LocalAction(Site(source), fields, folder)
                 except Unreadable as error:
                     self.broken.append(error)
         return self._actions[folder]
 
     def called(self, job: Job) -> WorkflowFile | None:
-        is_local = job.uses.startswith("./")
-        return self._by_name.get(posixpath.basename(job.uses)) if is_local else None
+        if not job.uses.startswith("./"):
+            return self._shared_at(path) if (path := self.mounted(job.uses)) else None
+        if root := self._mount_of.get(job.site.source):
+            return self._shared_at(posixpath.normpath(f"{root}/{job.uses}"))
+        return self._by_name.get(posixpath.basename(job.uses))
+
+    def _shared_at(self, path: str) -> WorkflowFile | None:
+        if path not in self._shared:
+            self._shared[path] = None
+            if (file := self._file_at(path)) and self._files.exists(file):
+                try:
+                    text = open_source(file, self._files.read).as_written
+                    self._shared[path] = workflow = _parsed_once(path, file, text)
+                    self._note_mount(workflow.site.source, path)
+                except Unreadable as error:
+                    self.broken.append(error)
+        return self._shared[path]
+
+    def notices(self) -> Iterator[Note]:
+        """Where another repository couldn't be read as a `uses` asks."""
+        workflows = [*self.workflows, *filter(None, self._shared.values())]
+        jobs = (
+            [job for each in workflows for job in each.jobs.values()]
+            if self.mounts.are_in_use
+            else []
+        )
+        holders: list[Job | LocalAction] = [*jobs, *filter(None, self._actions.values())] if jobs else []
+        for node in (*jobs, *(step for each in holders for step in each.steps)):
+            if (path := self.mounted(node.uses)) and (clone := self.mounts.clone_at(path)):
+                folder, ref = printable(clone.work_tree), quote(node.uses.partition("@")[2])
+                if not clone.at_ref:
+                    message = f"git has no {ref} in {folder}, so its work tree is read instead"
+                elif not (self.called(node) if isinstance(node, Job) else self.action(node.uses)):
+                    message = f"the clone in {folder} has no such file at {ref}, so it is unseen"
+                else:
+                    continue
+                yield Note(node.site.at("uses").span(), message)
 
     def named(self, name: str) -> list[WorkflowFile]:
         """The workflows with a file name or a `name`."""
@@ -141,7 +224,9 @@ class Repository:
     @cached_property
     def callees(self) -> set[WorkflowFile]:
         jobs = (job for workflow in self.workflows for job in workflow.jobs.values())
-        return set(filter(None, map(self.called, jobs)))
+        # One that is called by the repository's full name is another object for the same file.
+        files = {self._files.real(each.file) for each in filter(None, map(self.called, jobs))}
+        return {each for each in self.workflows if self._files.real(each.file) in files}
 
     @cached_property
     def _templates(self) -> list[MappingNode]:

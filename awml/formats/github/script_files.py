@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
 from awml.formats.github import script_references as references
+from awml.formats.github.mounts import is_mounted, mount_of
 from awml.source import Source
 
 _LONGEST_PATH = 200
@@ -101,6 +102,8 @@ class ScriptFiles:
 
     def _is_listed(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
+        if is_mounted(path) and path == mount_of(path):
+            return True
         return (not folder or self._is_there(folder)) and name in self._names_in(folder)
 
     def _existing(

@@ -9,6 +9,7 @@ class Who(Wording):
     ANYONE_WHO = "anyone who {0}"
     FIRES = "anyone who can fire {0}"
     WRITES_AN_ITEM = "anyone who writes an issue or a pull request"
+    RELAYED = "whoever writes what another automation sends here"
     PICKED = "strangers, on an item that a maintainer picks"
 
 

@@ -24,7 +24,7 @@ from awml.automation.sites import Site
 from awml.formats.github.interpret.expressions import Contexts, filled
 from awml.formats.github.interpret.payload import PATH_FILE, TEMPORARY, WORKSPACE
 from awml.formats.github.interpret.runner import RunnerState, Signal
-from awml.formats.github.interpret.runs import AgentRun, Way, together
+from awml.formats.github.interpret.runs import AgentRun, Sent, Way, together
 from awml.formats.github.interpret.scenario import Scenario, Starter
 from awml.formats.github.interpret.tokens import (
     app_token,
@@ -40,7 +40,7 @@ from awml.formats.github.knowledge.events import Fetchable
 from awml.formats.github.repairs import Advice, say_what
 from awml.formats.github.repository import Repository
 from awml.formats.github.settings import Behaviour
-from awml.formats.github.syntax.workflow import JobStep
+from awml.formats.github.syntax.workflow import JobStep, LocalAction
 from awml.formats.github.wording import Does, How, Unseen
 from awml.model import Exposure
 
@@ -95,6 +95,10 @@ class StepContext:
 
     def behaviour(self, name: str) -> Behaviour | None:
         return self.repository.settings.behaviour(name)
+
+    def folder_of(self, action: LocalAction) -> str:
+        """Where the action that the step uses is, on the runner."""
+        return self.step.uses if self.step.uses.startswith("./") else action.folder
 
     def input(self, name: str) -> Value | None:
         written = self.step.inputs.get(name)
@@ -202,6 +206,21 @@ class StepContext:
         for agent in value.carried(AgentRun):
             agent.show(site, self._way_of(agent, value))
 
+    def send(self, value: Value, url: str | None = None) -> None:
+        """Note what leaves by an open port. With no URL, it may go wherever the step sends."""
+        if not (ports := self.runner.run.ports):
+            return
+        step, called = self.outermost, ports.webhooks_at(url or "")
+        if url is None or (GAP in url and "/webhook" not in url):
+            called = ports.webhooks_of(step)
+        addresses = [*called, None] if ports.is_named(step.site) else called
+        for address, (label, trace) in product(addresses, value.taints.items()):
+            if isinstance(label, Origin):
+                self.runner.run.sent.append(Sent(step, address, label, trace, self.guards))
+            elif isinstance(label, AgentRun):
+                approvals = self.runner.run.approvals_after(label, self.guards)
+                self.runner.run.sent.append(Sent(step, address, label, trace, approvals))
+
     def _way_of(self, agent: AgentRun, value: Value) -> Way:
         approvals = self.runner.run.approvals_after(agent, self.guards)
         step = None if self.outermost is agent.step else self.outermost
@@ -213,6 +232,7 @@ class StepContext:
         """Do something with a value. It is meant to work, so unseen permissions allow it."""
         if not operation.verb:
             return
+        self.send(value, None if self.step.uses and not operation.scopes else "")
         token = (token or self.token()) if operation.scopes else None
         if token and permits(token, operation) is False:
             return
@@ -244,6 +264,7 @@ class StepContext:
         self, value: Value, name: str, site: Site, credentials: Iterable[Credential]
     ) -> None:
         """Give a value to an action or a script that can't be read."""
+        self.send(value)
         credentials = list(credentials)
         behaviour, held = self.behaviour(name), usable(credentials)
         if not behaviour and (credentials or Pointer.STRANGER in value.taints):

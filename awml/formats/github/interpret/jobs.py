@@ -153,6 +153,7 @@ class Jobs:
             guards += need.guards
             runner.choices.update(dict.fromkeys(need.choices))
         if caller:
+            runner.call = caller.call
             runner.earlier_agents |= caller.earlier_agents
             runner.choices.update(caller.choices)
         runner.guards = together(*guards, *condition.passed)
@@ -198,6 +199,9 @@ class Jobs:
         if not called or called in self.within:
             return self._call_unseen(job, runner, given | passed)
         self.run.nest(len(self.within))
+        if self.run.repository.is_anothers(called.site.source):
+            runner.call = runner.call or job.as_step
+            self.run.repository.note_use(called.site.source, runner.call)
         interface = called.child("on").child("workflow_call")
         inputs = typed_inputs(interface, given.get, contexts)
         secrets = (
@@ -217,7 +221,10 @@ class Jobs:
 
     def _as_step(self, job: Job, runner: RunnerState) -> StepContext:
         step, contexts = job.as_step, partial(self._contexts, job, runner.token)
-        return StepContext(runner, step, step, contexts, ChainMap(), script_powers, runner.guards)
+        outermost = runner.call or step
+        return StepContext(
+            runner, step, outermost, contexts, ChainMap(), script_powers, runner.guards
+        )
 
     def _call_agent(
         self, job: Job, runner: RunnerState, entry: AgentEntry, given: dict[str, Value]

@@ -102,7 +102,8 @@ class Payload:
         self._text = Value(taints=scenario.taints)
         self._branch = HEAD_COMMIT.tainted(scenario.taints).on_one_line()
         has_text = scenario.facts.objects and scenario.may_be_strangers_item
-        self._taints = scenario.taints if has_text or scenario.by_stranger else {}
+        has_text = has_text or scenario.by_stranger or self._start.is_relayed
+        self._taints = scenario.taints if has_text else {}
         self.event = _lazy(self._event, self._taints)
 
     def github(self, key: str) -> Value:
@@ -184,7 +185,7 @@ class Payload:
         if key in optional_objects():
             is_there = key in scenario.facts.objects
             return _lazy(partial(self._field, key), self._taints) if is_there else NULL
-        return UNKNOWN
+        return self._text if self._start.is_relayed and not scenario.facts.objects else UNKNOWN
 
     def _user(self, is_stranger: bool, login: Value = _STRANGER) -> Value:
         def member(key: str) -> Value:
@@ -216,8 +217,14 @@ class Payload:
         label = join(record({"name": one_of(*names, None)}, UNKNOWN), NULL)
         return array([label for _ in names])
 
+    def _is_relayed(self, holder: str) -> bool:
+        """Whether a trusted account wrote it, in words that came from elsewhere."""
+        return self._start.is_relayed and holder == self._scenario.facts.author
+
     def _is_strangers(self, holder: str) -> bool:
         scenario = self._scenario
+        if self._is_relayed(holder):
+            return False
         if holder in (scenario.item, "workflow_run"):
             return scenario.is_strangers_item
         return scenario.by_stranger
@@ -231,7 +238,7 @@ class Payload:
             return found
         if key in WRITTEN_FIELDS or (holder == "forkee" and key in ("name", "full_name")):
             text = self._text.on_one_line(key in ONE_LINE_FIELDS)
-            return text if self._is_strangers(holder) else UNKNOWN
+            return text if self._is_strangers(holder) or self._is_relayed(holder) else UNKNOWN
         match key:
             case "author_association" if (
                 holder == "comment" and self._start.proxy is CredentialKind.APP_TOKEN

@@ -19,10 +19,12 @@ from awml.automation.scripts.values import (
 )
 from awml.automation.sites import Site
 from awml.formats.github.interpret.payload import EVENT_FILE, WORKSPACE, Payload
-from awml.formats.github.interpret.runs import AgentRun, of_kind, together
+from awml.formats.github.interpret.runs import AgentRun, Sent, of_kind, together
 from awml.formats.github.interpret.scenario import Scenario
+from awml.formats.github.mounts import is_mounted
+from awml.formats.github.ports import OpenPorts
 from awml.formats.github.repository import Repository
-from awml.formats.github.syntax.workflow import WorkflowFile
+from awml.formats.github.syntax.workflow import JobStep, WorkflowFile
 from awml.source import Problem, Unreadable
 
 MAX_STEPS = 20_000
@@ -57,6 +59,8 @@ class WorkflowRun:
     """By path. Keys are left out, since a prefix of one is enough to restore it."""
     reviewed: dict[Guard, frozenset[AgentRun]] = field(default_factory=dict)
     """For each approval, the agents of this run that have finished when it is asked for."""
+    ports: OpenPorts | None = None
+    sent: list[Sent] = field(default_factory=list)
     _steps_taken: int = 0
 
     def approvals_after(self, agent: AgentRun, guards: Iterable[Guard]) -> tuple[Guard, ...]:
@@ -107,6 +111,8 @@ class RunnerState:
     """The answers that tests on the way here have turned on."""
     secrets: Callable[[], Value] = Value
     """Gives those that any of its steps is given, apart from a model's key."""
+    call: JobStep | None = None
+    """If the job is in another repository's workflow, the repository's own job that calls it."""
     exported: dict[str, Value] = field(default_factory=dict)
     """What `$GITHUB_ENV` has been given."""
     first_exported: dict[object, str] = field(default_factory=dict)
@@ -120,6 +126,8 @@ class RunnerState:
     """What the repository's own files carry, once they are here."""
     checkout_folders: dict[str, Value] = field(default_factory=dict)
     """Those of checkouts that have a `path`, each with what its files carry."""
+    other_repositories: dict[str, str] = field(default_factory=dict)
+    """By the folder of a checkout, the mounted root of the other repository that is there."""
     downloads: Value = UNKNOWN
     """What files of unknown names carry."""
     edits: Value = UNKNOWN
@@ -171,8 +179,9 @@ class RunnerState:
             if not isinstance(label, AgentRun | Choice):
                 self.disk_taint.setdefault(label, trace)
 
-    def check_out(self, files: Value, folder: str = ".") -> None:
+    def check_out(self, files: Value, folder: str = ".", mounted: str = "") -> None:
         folder = normal_path(folder)
+        self.other_repositories["" if folder == "." else folder + "/"] = mounted
         if folder == ".":
             self.checkout = files
             self.removed.clear()
@@ -203,7 +212,8 @@ class RunnerState:
         """A path of the workspace, from the root of the checkout that it is in."""
         path = normal_path(path)
         folder = max(filter(path.startswith, self.checkout_folders), key=len, default="")
-        return path.removeprefix(folder)
+        mounted = self.other_repositories.get(folder, "") if is_in_workspace(path) else ""
+        return posixpath.join(mounted, path.removeprefix(folder))
 
     def export(self, name: str, value: Value) -> None:
         self.exported[name] = value
@@ -275,7 +285,7 @@ class RunnerState:
             return written, None
         path = normal_path(path)
         inner = self.in_repository(path)
-        is_checked_out = self.checkout or inner != path
+        is_checked_out = self.checkout or inner != path or is_mounted(path)
         is_there = is_checked_out and self.removed.isdisjoint((path, posixpath.dirname(path)))
         source = self.run.repository.source(inner) if is_there else None
         return (known(source.text), Site(source)) if source else None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from awml.automation.capabilities import Capability, Control, Credential, Verb
 from awml.automation.facts import Guard, GuardKind, Origin
 from awml.automation.phrases import Phrase
+from awml.automation.ports import Address
 from awml.automation.scripts.taint import Answer, Trace, length_of
 from awml.automation.scripts.values import Value
 from awml.automation.sites import Site
@@ -109,6 +110,16 @@ class AgentRun(Answer):
     def is_guarded(self) -> bool:
         """Whether a person, or something that can't be seen, stands before the agent."""
         return any(guard.kind is not GuardKind.ACCESS_CHECK for guard in self.guards)
+
+
+class Sent(NamedTuple):
+    """Some text leaves a step by an open port."""
+
+    step: JobStep
+    address: Address | None
+    speaker: Origin | AgentRun
+    trace: Trace | None
+    guards: tuple[Guard, ...]
 
 
 def of_kind(kind: GuardKind, guards: Iterable[Guard]) -> tuple[Guard, ...]:

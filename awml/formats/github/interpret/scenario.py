@@ -10,6 +10,7 @@ from awml.automation.capabilities import CredentialKind
 from awml.automation.facts import Guard, Origin
 from awml.automation.scripts.taint import Pointer, Taints, Trace
 from awml.automation.scripts.values import UNKNOWN, Value, join
+from awml.automation.sites import Site
 from awml.formats.github.knowledge.events import (
     STRANGE_ASSOCIATIONS,
     Fetchable,
@@ -54,6 +55,8 @@ class Start:
     """Those in the workflow that fires it."""
     other_origins: Taints = field(default_factory=dict)
     """Each with its cause: those of other starts, which this one's run stands for too."""
+    is_relayed: bool = False
+    """Whether a trusted account fires it from another automation, and writes its text."""
 
     @property
     def likeness(self) -> Hashable:
@@ -63,7 +66,7 @@ class Start:
             for name, value in self.given.items()
         )
         who = self.starter, self.origin and self.origin.exposure, self.proxy, self.upstream
-        return self.subscription, tuple(self.types), who, given, self.guards
+        return self.subscription, tuple(self.types), who, self.is_relayed, given, self.guards
 
     def standing_for(self, other: "Start") -> "Start":
         """One start for two of the same likeness."""
@@ -82,6 +85,11 @@ class Start:
     @property
     def event(self) -> str:
         return self.subscription.event
+
+
+def relayed_origin(key: str, at: Site) -> Origin:
+    repair = Advice.READ_THE_ITEM()
+    return Origin(Exposure.OPEN, key, Who.RELAYED(), at, repair=repair, is_relayed=True)
 
 
 class Scenario:
@@ -229,6 +237,8 @@ class Scenario:
         return Value(taints={origin: self.start.cause, **self.start.other_origins})
 
     def _finds_strangers_text(self, reading: Fetchable) -> bool:
+        if self.start.is_relayed:
+            return True
         if reading is Fetchable.LISTS or not self.facts.objects:
             return reading is not Fetchable.LOGS or self.event not in ("push", "release")
         if reading is Fetchable.THREAD:

@@ -8,9 +8,11 @@ from awml.automation.facts import Origin
 from awml.automation.phrases import Phrase
 from awml.automation.scripts.taint import Trace
 from awml.automation.scripts.values import UNKNOWN, Value, derived, one_of, record
+from awml.automation.sites import Site
 from awml.formats.github.interpret.payload import ITEM_NUMBER
-from awml.formats.github.interpret.scenario import Start, Starter
+from awml.formats.github.interpret.scenario import Start, Starter, relayed_origin
 from awml.formats.github.knowledge.events import event_facts
+from awml.formats.github.ports import OpenPorts
 from awml.formats.github.repairs import Advice
 from awml.formats.github.repository import Repository
 from awml.formats.github.syntax.workflow import (
@@ -33,7 +35,8 @@ _LIKELY_CALLERS = "issues", "issue_comment", "pull_request_target"
 
 
 class Starts:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, ports: OpenPorts | None = None) -> None:
+        self._ports = ports
         self._repository, self._settings = repository, repository.settings
 
     def by(
@@ -56,6 +59,7 @@ class Starts:
         return Start(workflow, subscription, starter, types, origin, upstream)
 
     def of(self, workflow: WorkflowFile, subscription: Subscription) -> Iterator[Start]:
+        yield from self._relayed(workflow, subscription)
         if subscription.event == "workflow_call":
             if workflow not in self._repository.callees:
                 yield from self._by_unseen_callers(workflow, subscription)
@@ -64,6 +68,28 @@ class Starts:
         yield replace(self.by(starter, workflow, subscription), given=_typed_in(subscription))
         if not self._settings.private:
             yield from self._by_strangers(workflow, subscription)
+
+    def _relayed(self, workflow: WorkflowFile, subscription: Subscription) -> Iterator[Start]:
+        """By another automation. Its account is trusted, in a private repository too."""
+        if not self._ports:
+            return
+        origin = relayed_origin(subscription.event, subscription.site)
+        text = _text_of(origin)
+        start = replace(
+            self.by(Starter.TRUSTED, workflow, subscription),
+            starter=Starter.STRANGER,
+            origin=origin,
+            proxy=CredentialKind.PERSONAL_TOKEN,
+            given=_typed_in(subscription, text) | {"client_payload": derived(ITEM_NUMBER, text)},
+            is_relayed=True,
+        )
+        if self._ports.is_named(subscription.site):
+            yield start
+        for event in self._ports.events_for(workflow, subscription):
+            is_a_type = event.target and event.name != "workflow_dispatch"
+            label = {"label": one_of(event.label)} if event.label else {}
+            types = [event.target or ""] if is_a_type else start.types
+            yield replace(start, types=types, given={**start.given, **label})
 
     def _is_trusted(self, event: str) -> bool:
         stated = self._settings

@@ -41,6 +41,7 @@ from awml.formats.github.interpret.host import (
     script_powers,
 )
 from awml.formats.github.interpret.objects import either, lazy_object
+from awml.formats.github.interpret.places import reading_its_place
 from awml.formats.github.interpret.runner import RunnerState, normal_path
 from awml.formats.github.interpret.runs import AgentRun, together
 from awml.formats.github.interpret.tokens import is_worth_stealing, usable
@@ -178,7 +179,7 @@ class Steps:
         return StepContext(
             self.runner,
             step,
-            user.outermost if user else step,
+            user.outermost if user else self.runner.call or step,
             contexts,
             env,
             script_powers,
@@ -192,6 +193,9 @@ class Steps:
             _take_over(context, self.runner.tampering_agent)
         if self.runner.workflow.is_lock_file and gh_aw.matters(context.step):
             gh_aw.run_generated(context)
+        elif (ports := self.runner.run.ports) and ports.is_named(context.step.site):
+            with reading_its_place(context):
+                self._dispatch(context)
         else:
             self._dispatch(context)
 
@@ -263,7 +267,7 @@ class Steps:
             value = inputs if name == "inputs" else self.outer(name)
             if name != "github":
                 return value
-            folder = known(context.step.uses)
+            folder = known(context.folder_of(action))
             return replace(
                 value,
                 members=lambda key: folder if key.lower() == "action_path" else value.member(key),

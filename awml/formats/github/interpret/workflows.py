@@ -11,7 +11,7 @@ from awml.formats.github.interpret.jobs import Jobs
 from awml.formats.github.interpret.payload import Payload
 from awml.formats.github.interpret.relevance import Relevance, with_needs
 from awml.formats.github.interpret.runner import Signal, WorkflowRun
-from awml.formats.github.interpret.runs import AgentRun
+from awml.formats.github.interpret.runs import AgentRun, Sent
 from awml.formats.github.interpret.scenario import Start, Starter, scenarios
 from awml.formats.github.interpret.starts import Starts
 from awml.formats.github.knowledge.events import event_facts
@@ -36,7 +36,8 @@ class Interpreter:
         """
         self._with_picked = with_picked
         self._repository, self._prefilter = repository, prefilter
-        self._starts = Starts(repository)
+        self._starts = Starts(repository, prefilter.ports)
+        self.sent: list[Sent] = []
         self._relevance = Relevance(repository, prefilter)
         self._pending: OrderedDict[Hashable, Start] = OrderedDict()
         self._fired: dict[Hashable, set[object]] = {}
@@ -73,9 +74,11 @@ class Interpreter:
         try:
             for scenario in scenarios(start, self._repository):
                 run = WorkflowRun(self._repository, scenario, Payload(scenario))
+                run.ports = self._prefilter.ports
                 if "artifacts" in start.given:
                     run.artifacts[""] = start.given["artifacts"]
                 work(Jobs(run, start.workflow, start.given.get("inputs", NULL)))
+                self.sent += run.sent
                 yield from run.agents
         except Unreadable as error:
             self._repository.broken.append(error)
@@ -110,6 +113,8 @@ class Interpreter:
             if start.workflow in self._repository.followed_by(workflow):
                 subscription = workflow.subscriptions["workflow_run"]
                 later = self._starts.by(start.starter, workflow, subscription, start.event)
+                if start.origin and start.origin.is_relayed:
+                    later = replace(later, origin=start.origin)
                 self._queue(replace(later, given={"artifacts": artifacts}), start.subscription)
 
     def _fire(self, signal: Signal, starter: Starter, origin: Origin) -> None:
@@ -151,7 +156,7 @@ class Interpreter:
             if isinstance(label, Origin | AgentRun)
         )
         guards = frozenset(guard.kind for guard in start.guards)
-        exposure = start.origin and start.origin.exposure
+        exposure = start.origin and (start.origin.exposure, start.origin.is_relayed)
         # Not its text, which can grow without end in a circle of workflows.
         label = start.given.get("label", NULL).options
         heading = start.given.get("comment", NULL).start

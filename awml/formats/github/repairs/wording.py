@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection
 
-from awml.automation.phrases import Phrase, Wording
+from awml.automation.phrases import Phrase, Plain, Wording
 
 
 class Change(Wording):
@@ -83,6 +83,7 @@ class Advice(Wording):
     NEVER_RUN = "use its answer only as data, and never run it"
     PASS_THROUGH_ENV = "pass {0} to the script through env"
     MOVE_CREDENTIALS = "move the steps that hold tokens or secrets into another job"
+    CLONE = "clone {0} and add --with its folder, so that the workflow is read"
     SAY_WHAT = (
         "say what it does in .awml.yaml, as in github: {{steps: [{{name: {0}, does: {1}}}]}},"
         " or with {2} in place of {1}"
@@ -106,4 +107,7 @@ def trusted_author(authored: Collection[str]) -> str:
 
 
 def say_what(name: str, does: str = "chooses", others: str = "writes or nothing") -> Phrase:
-    return Advice.SAY_WHAT(json.dumps(name, ensure_ascii=False), does, others)
+    stating = Advice.SAY_WHAT(json.dumps(name, ensure_ascii=False), does, others)
+    repository = name.rpartition("/.github/workflows/")[0]
+    is_shared = "/" in repository
+    return Plain.ANY((Advice.CLONE(repository), stating)) if is_shared else stating

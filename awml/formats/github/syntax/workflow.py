@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from operator import getitem
 from typing import Any, NamedTuple
 
+from awml.automation.ports import without_webhooks
 from awml.automation.sites import Site
 from awml.source import Bare, Path
 
@@ -189,7 +190,7 @@ class JobStep(MappingNode):
 
     @cached_property
     def title(self) -> str:
-        script = self.text("run").strip().partition("\n")[0]
+        script = without_webhooks(self.text("run").strip().partition("\n")[0])
         return self.text("name") or self.text("id") or self.uses.partition("@")[0] or script
 
 
@@ -296,7 +297,12 @@ class WorkflowFile(MappingNode):
         return jobs
 
 
+@dataclass(eq=False)
 class LocalAction(MappingNode):
+    """An action whose files can be read: the repository's own, or one of another in the run."""
+
+    folder: str = "."
+
     @cached_property
     def steps(self) -> list[JobStep]:
         return self.child("runs")._steps("")

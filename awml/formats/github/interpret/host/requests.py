@@ -36,6 +36,7 @@ def make_request(process: Process, request: Request) -> Value | None:
         token = context.best_token(tokens) if tokens else None
         return call_rest(process, request.method, route, request.body, token)
     given = derived(signed, request.body).without(Credential)
+    context.send(given, url.text)
     is_worth_sending = not reads or request.headers.carried(Credential)
     if GAP in address.host and is_worth_sending:
         process.perform(api.named("send-anywhere"), url)

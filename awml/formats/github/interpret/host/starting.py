@@ -77,7 +77,7 @@ def run_script(context: StepContext, written: TemplateString, shell: str) -> Non
 def run_javascript_action(context: StepContext, action: LocalAction) -> bool:
     """False for a local action whose code isn't there, or is a bundle too long to follow."""
     stages = filter(None, map(action.child("runs").text, ("pre", "main", "post")))
-    paths = [posixpath.join(context.step.uses, each) for each in stages]
+    paths = [posixpath.join(context.folder_of(action), each) for each in stages]
     files = [context.runner.repository_file(path) for path in paths]
     if not files or not all(each and len(each[0].text) <= LONGEST_SCRIPT for each in files):
         return False

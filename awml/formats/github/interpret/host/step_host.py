@@ -25,6 +25,7 @@ from awml.formats.github.interpret.host.unseen import run_unseen, run_workspace_
 from awml.formats.github.interpret.host.wording import Moved
 from awml.formats.github.interpret.payload import ENV_FILE, OUTPUT_FILE, SUMMARY_FILE
 from awml.formats.github.interpret.runner import normal_path
+from awml.formats.github.mounts import is_mounted
 from awml.source import Source
 
 
@@ -54,7 +55,7 @@ class StepHost:
 
     def names_in(self, folder: str) -> list[str]:
         inner = self._runner.in_repository(f"{folder}/name")
-        if inner.startswith(("/", "..", "~")) or GAP in inner:
+        if (inner.startswith(("/", "..", "~")) and not is_mounted(inner)) or GAP in inner:
             return []
         return self._context.repository.names_in(posixpath.dirname(inner))
 
