@@ -8,6 +8,7 @@ from awml.analysis.flow import Edge
 from awml.analysis.graphs import adjacency, explore, flipped, search, walk, way_back
 from awml.analysis.spread import Labels
 from awml.analysis.taint import Taint
+from awml.automation.parts import AutomationPart, HandOverPart
 from awml.finding import Hop
 from awml.model import Part, Use
 from awml.source import Located
@@ -28,12 +29,22 @@ def along(edge: Edge) -> tuple[Hop, ...]:
     return (*passed, Hop(line, message)) if message else passed
 
 
+def _called(part: Part) -> str:
+    step = part.step if isinstance(part, AutomationPart) else None
+    return str(step.title or quote(step.label)) if step else str(part)
+
+
 def move(taint: Taint, tail: Part, head: Part) -> tuple[Hop, ...]:
     """One of the search's passages: a line, or a crossing between workflows."""
     flow = taint.flow_of(head)
     for edge in min(flow.out_of(tail), flow.into(head), key=len):
         if edge.tail is tail and edge.head is head and edge.line.use is not Use.ORDER:
             return along(edge)
+    if isinstance(head, AutomationPart) and not isinstance(head, HandOverPart):
+        verb = "starts" if tail in taint.sharing.starts else "is read by"
+        return (Hop(head, f"{_called(tail)} {verb} {_called(head)}"),)
+    if isinstance(tail, AutomationPart) and head.ref:
+        return (Hop(head, f"{_called(tail)} writes to {head}"),)
     verb = "starts" if tail in taint.sharing.starts else "is shared here as"
     return (Hop(head, head.telling.hop or f"{quote(tail.id)} {verb} {head}"),)
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from awml.automation.ports import without_webhooks
 from awml.source import Span
 from awml.wording import printable
 
@@ -30,6 +31,9 @@ def excerpt(span: Span) -> Excerpt | None:
     first = row.start if len(row) <= _WIDEST else max(row.start, start - _BEFORE)
     last = min(row.stop, first + _WIDEST)
     stop = min(span.offsets.stop, last)
-    before = "..." * (first > row.start) + text[first:start]
-    after = text[stop:last] + "..." * (last < row.stop)
-    return Excerpt(*(printable(s.replace("\t", "    ")) for s in (before, text[start:stop], after)))
+    near = max(row.start, first - _WIDEST)  # A URL may begin before what is shown of it.
+    shown = without_webhooks(text[near:last])[first - near :]
+    before = "..." * (first > row.start) + shown[: start - first]
+    marked = shown[start - first : stop - first]
+    after = shown[stop - first :] + "..." * (last < row.stop)
+    return Excerpt(*(printable(s.replace("\t", "    ")) for s in (before, marked, after)))

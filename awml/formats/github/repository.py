@@ -174,7 +174,9 @@ class Repository:
             if self.mounts.are_in_use
             else []
         )
-        holders: list[Job | LocalAction] = [*jobs, *filter(None, self._actions.values())] if jobs else []
+        holders: list[Job | LocalAction] = (
+            [*jobs, *filter(None, self._actions.values())] if jobs else []
+        )
         for node in (*jobs, *(step for each in holders for step in each.steps)):
             if (path := self.mounted(node.uses)) and (clone := self.mounts.clone_at(path)):
                 folder, ref = printable(clone.work_tree), quote(node.uses.partition("@")[2])

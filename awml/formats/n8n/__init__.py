@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from awml.automation.ports import Address
+from awml.automation.ports import Address, GithubEvent, Webhook
 from awml.formats.base import Format, Neighbourhood, Reading, Unit
 from awml.model import Item
 from awml.source import FileSystem
@@ -22,6 +22,8 @@ _EMPTY = re.compile(rb'"nodes"\s*:\s*\[\s*\]\s*,\s*"connections"\s*:\s*\{')
 class N8nFormat(Format):
     name = settings_key = "n8n"
     suffixes = (".json",)
+    listens_to = Webhook
+    sends = GithubEvent, Webhook
 
     def claims(self, path: str, files: FileSystem) -> bool:
         try:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from awml.automation.facts import Origin
 from awml.automation.scripts.values import Value, derived
 from awml.formats.github.interpret.context import ANY_NAME, StepContext
 from awml.formats.github.interpret.scenario import relayed_origin

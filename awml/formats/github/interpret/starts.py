@@ -8,7 +8,6 @@ from awml.automation.facts import Origin
 from awml.automation.phrases import Phrase
 from awml.automation.scripts.taint import Trace
 from awml.automation.scripts.values import UNKNOWN, Value, derived, one_of, record
-from awml.automation.sites import Site
 from awml.formats.github.interpret.payload import ITEM_NUMBER
 from awml.formats.github.interpret.scenario import Start, Starter, relayed_origin
 from awml.formats.github.knowledge.events import event_facts
