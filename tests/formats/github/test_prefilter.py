@@ -15,7 +15,9 @@ CLIENT = "import OpenAI from 'openai'\n"
 @pytest.fixture
 def interpreted(monkeypatch):
     kept = []
-    monkeypatch.setattr(loading, "_agent_runs", lambda _, p, **__: kept.extend(p.workflows) or [])
+    monkeypatch.setattr(
+        loading, "_worked_through", lambda _, p, **__: kept.extend(p.workflows) or ([], [])
+    )
     return kept
 
 
