@@ -131,6 +131,8 @@ class Hit:
     """By default, its check's."""
     weight: int = 0
     """Of two at one level, the heavier is reported first."""
+    details: tuple[str, ...] = ()
+    """What a short message has no room for."""
 
     @property
     def field(self) -> str:
@@ -170,6 +172,7 @@ class Hit:
             patches=self.patches,
             level=self.level or check.level,
             weight=self.weight,
+            details=self.details,
         )
 
     @classmethod
@@ -233,6 +236,13 @@ class Finding:
     patches: Iterable[Patch] = field(default=(), repr=False)
     level: Level = field(kw_only=True)
     weight: int = field(default=0, repr=False, kw_only=True)
+    details: tuple[str, ...] = field(default=(), kw_only=True)
+    """What its short message has no room for: the other sources and powers, and any assumption."""
+
+    @property
+    def statement(self) -> str:
+        """The message and its details, for a format that has one field for both."""
+        return "; ".join((self.message, *self.details))
 
     @property
     def sure_fix(self) -> Fix | None:

@@ -22,7 +22,7 @@ def place(span: Span, path_of: Callable[[str], str] = str) -> str:
 
 def details(found: Finding, path_of: Callable[[str], str]) -> str:
     """All that a finding says, for a format that shows the source row by itself."""
-    rows = [found.message]
+    rows = [found.message, *found.details]
     rows += [f"{place(span, path_of)}: {message}" for span, message in found.related]
     hops = *shortened(found.trace), *shortened(found.data_trace)
     rows += [f"{place(hop.span, path_of)}: {hop.told}" for hop in hops]
@@ -99,7 +99,7 @@ def unreadable_as(view: str | None) -> str:
 def told(found: Finding) -> list[str]:
     """What a finding says, then why it is accepted, if it is."""
     why = [why_accepted(found.accepted)] if found.accepted else []
-    return [f"{found.message} ({found.check})", *why]
+    return [f"{found.statement} ({found.check})", *why]
 
 
 def why_accepted(acceptance: Acceptance) -> str:

@@ -18,7 +18,7 @@ def render(run: Run) -> str:
     return dumps(
         [
             {
-                "description": f"{found.message} (help: {found.help})",
+                "description": f"{found.statement} (help: {found.help})",
                 "check_name": found.check,
                 "fingerprint": fingerprint,
                 "severity": _SEVERITIES[found.level],

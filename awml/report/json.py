@@ -75,6 +75,8 @@ def _mistake(found: Finding) -> dict[str, Any]:
         "message": found.message,
         "help": found.help,
     }
+    if found.details:
+        mistake["details"] = list(found.details)
     if found.related:
         mistake["related"] = [{**position(at), "message": text} for at, text in found.related]
     ways = {"trace": found.trace, "data_trace": found.data_trace}

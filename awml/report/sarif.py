@@ -90,7 +90,7 @@ def render(run: Run) -> str:
             "level": _LEVELS[found.severity],
             "rank": 10 * float(_SCORES[found.level]),
             "properties": {"severity": found.level},
-            "message": _text(f"{found.message}\nhelp: {found.help}"),
+            "message": _text(f"{found.statement}\nhelp: {found.help}"),
             "locations": [location(found.span)],
             "partialFingerprints": {"awml/v1": fingerprint},
         }

@@ -90,6 +90,8 @@ def evidence(found: Finding, colours: Colours) -> Iterator[str]:
     for span, message in found.related:
         yield f"{gutter}{colours('frame', '-->')} {place(span)}"
         yield from _row(span, gutter, "-", f" {printable(message)}", "frame", colours)
+    for detail in found.details:
+        yield f"{gutter} {colours('frame', '=')} {colours('strong', 'note')}: {printable(detail)}"
     for title, way in (("way", found.trace), ("the data's way", found.data_trace)):
         if way:
             yield f"{gutter} {colours('frame', '=')} {colours('strong', title)}:"

@@ -1,6 +1,6 @@
 """No stranger can steer an AI agent in a real automation. Formats that read those share these."""
 
-from collections.abc import Collection, Container, Hashable, Iterable, Iterator
+from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import islice
 from operator import or_
@@ -12,11 +12,13 @@ from awml.analysis.project import Project
 from awml.analysis.severity import level_of, weight_of
 from awml.analysis.taint import Taint
 from awml.analysis.traces import Traces
+from awml.automation import headlines
 from awml.automation.advice import help_for, patches, rows_to_change
 from awml.automation.capabilities import Capability, Control
+from awml.automation.headlines import Headline
 from awml.automation.parts import AgentPart, FlowLine, OriginPart
 from awml.automation.repairs import Entry, Plan, Threat, plans_for
-from awml.automation.wording import of_capabilities
+from awml.automation.wording import words
 from awml.finding import Hit, Hop, Level, Note
 from awml.fix import LazyFixes
 from awml.model import Exposure, Item, Kind, Part, Telling, Use
@@ -38,26 +40,22 @@ class _Case(NamedTuple):
 
     exposure: Exposure
     use: Use
-    message: str
+    headline: Headline
 
     @property
     def level(self) -> Level | None:
         return Level.MEDIUM if self in _UNJUDGED_CASES else None
 
 
-_STEERED = _Case(Exposure.OPEN, Use.TEXT, "{who} can steer {agent}, which can {power}")
-_WRITES = _Case(Exposure.OPEN, Use.CONTENT, "{who} can put words into {agent}, which can {power}")
-_PICKED = "{agent} reads text from {who}, and can {power}"
-_PICKED_CASES = [_Case(Exposure.PICKED, use, _PICKED) for use in (Use.TEXT, Use.CONTENT)]
-_PICKED_UNSEEN = _Case(
-    Exposure.PICKED, Use.UNSEEN, "{agent} reads text from {who}, and {power} can't be seen"
-)
-_UNJUDGED = "{agent} may be open to strangers, and can {power}, but {who} can't be seen"
+_STEERED = _Case(Exposure.OPEN, Use.TEXT, headlines.STEERED)
+_WRITES = _Case(Exposure.OPEN, Use.CONTENT, headlines.WRITES)
+_PICKED_CASES = [_Case(Exposure.PICKED, use, headlines.PICKED) for use in (Use.TEXT, Use.CONTENT)]
+_PICKED_UNSEEN = _Case(Exposure.PICKED, Use.UNSEEN, headlines.PICKED_UNSEEN)
 _UNJUDGED_CASES = [
-    _Case(Exposure.OPEN, Use.UNSEEN, "{who} can reach {agent}, but {power} can't be seen"),
-    _Case(Exposure.UNSEEN, Use.TEXT, _UNJUDGED),
-    _Case(Exposure.UNSEEN, Use.CONTENT, _UNJUDGED),
-    _Case(Exposure.UNSEEN, Use.UNSEEN, "{agent} can't be judged: {who} and {power} can't be seen"),
+    _Case(Exposure.OPEN, Use.UNSEEN, headlines.POWER_UNSEEN),
+    _Case(Exposure.UNSEEN, Use.TEXT, headlines.SOURCE_UNSEEN),
+    _Case(Exposure.UNSEEN, Use.CONTENT, headlines.SOURCE_UNSEEN),
+    _Case(Exposure.UNSEEN, Use.UNSEEN, headlines.BOTH_UNSEEN),
 ]
 
 
@@ -66,8 +64,16 @@ def _tellings(items: Iterable[Located]) -> list[Telling]:
     return [each.telling for each in islice(items, 4 * MOST_NAMED) if isinstance(each, Item)]
 
 
-def _who(sources: Iterable[Telling]) -> str:
-    return listing(dict.fromkeys(each.claim for each in sources), "or", most=MOST_NAMED)
+def _claims(sources: Iterable[Telling], way: Sequence[Hop]) -> list[str]:
+    """Who writes the text. The one whose way is told comes first."""
+    claims = list(dict.fromkeys(each.claim for each in sources))
+    told = [each.claim for each in _tellings(hop.subject for hop in way[:1])]
+    return sorted(claims, key=lambda claim: claim not in told)
+
+
+def _gravest_first(capabilities: Iterable[Capability]) -> list[Capability]:
+    levels = list(Level)
+    return sorted(capabilities, key=lambda each: levels.index(level_of([each])))
 
 
 def _entries(sources: Iterable[Located]) -> list[Entry]:
@@ -81,8 +87,7 @@ def _all_or_none(items: Iterable[Located]) -> list[Located]:
 
 
 def _assumption(agent: Part) -> str:
-    assumed = agent.agent.assumed if isinstance(agent, AgentPart) else None
-    return f"; this assumes that {assumed}" if assumed else ""
+    return words(agent.agent.assumed) if isinstance(agent, AgentPart) else ""
 
 
 def _changes_of(plan: Plan) -> Hashable:
@@ -119,10 +124,16 @@ class _Teller:
         powers = self._powers.of(*parts)
         lines = [edge.line for edge in islice(powers, 4 * MOST_NAMED)]
         shown, ways = _tellings(sources), _tellings(lines)
-        who, power = _who(shown), of_capabilities(capabilities_on(lines))
+        way = self._way_to(agent, sources)
+        message, details = self._case.headline.worded(
+            str(agent),
+            _claims(shown, way),
+            _gravest_first(capabilities_on(lines)),
+            _assumption(agent),
+        )
         reasons = {
-            each.because: Note(each.because, words)
-            for tellings, words in (
+            each.because: Note(each.because, reason)
+            for tellings, reason in (
                 (shown, "this lets the text in"),
                 (ways, "this gives the power"),
             )
@@ -137,17 +148,18 @@ class _Teller:
         chosen = capabilities_on(edge.line for edge in powers) if is_steered else []
         return Hit(
             agent,
-            self._case.message.format(agent=agent, who=who, power=power) + _assumption(agent),
+            message,
             help_for(threat, plans, partial(self._others, agent)),
             related=tuple(reasons.values()),
             also=(agent, *lines),
-            trace=(*self._way_to(agent, sources), *self._powers.way_on(agent)),
+            trace=(*way, *self._powers.way_on(agent)),
             sources=sources,
             powers=powers,
             narrow=partial(self.hit, parts),
             patches=LazyFixes(patches, plans) if self._case is _STEERED else (),
             level=level_of(chosen) if is_steered else self._case.level,
             weight=weight_of(chosen, is_assumed=bool(_assumption(agent))) if is_steered else 0,
+            details=details,
         )
 
     def _way_to(self, agent: Part, sources: Collection[Located]) -> tuple[Hop, ...]:
@@ -263,13 +275,16 @@ def _revealing(
     flows = [each for each in agent.searches if each.end in searches][:_MOST_REPAIRED]
     threat = Threat([agent.agent], Exposure.OPEN, Control.CHOOSES, _entries(sources), flows)
     hops = (Hop(agent, f"it can {each.does}", at=each.at.span()) for each in searches[:MOST_NAMED])
+    way = traces.serving([agent], sources).to(agent)
+    message, details = headlines.REVEALS.worded(str(agent), _claims(shown, way), searches)
     return Hit(
         agent,
-        f"{_who(shown)} can have {agent} {of_capabilities(searches)}, and gets its answer",
+        message,
         help_for(threat, plans_for(threat)),
         also=(agent,),
-        trace=(*traces.serving([agent], sources).to(agent), *hops),
+        trace=(*way, *hops),
         sources=sources,
         narrow=partial(_revealing, agent, searches, traces),
         level=Level.MEDIUM,
+        details=details,
     )

@@ -159,7 +159,7 @@ def test_a_closed_answer_that_decides_a_merge_in_a_later_job(environment, expect
 
 def test_the_finding_says_that_it_decides_the_merge():
     (finding,) = report(workflow(MODEL, run(MERGE, if_=SAYS_YES))).findings
-    assert "can decide that a pull request is merged with the job's token" in finding.message
+    assert "can decide that a pull request is merged with the job's token" in finding.statement
 
 
 BY_TITLE = '.[] | select(.title == "Log") | .number'

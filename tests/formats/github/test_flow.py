@@ -268,7 +268,7 @@ def test_an_answer_crosses_workflows_in_an_artifact():
 def test_a_second_model_cleans_nothing():
     (found,) = report(workflow(MODEL, shell_agent(ANSWER, name="Second"))).findings
     assert found.check == "agent.steered"
-    assert "Second" in found.message
+    assert "Second" in found.statement
 
 
 @pytest.mark.parametrize(

@@ -202,7 +202,7 @@ def test_a_check_that_cannot_be_read_is_named_and_can_be_stated():
         check, shell_agent(if_="steps.who.outputs.allowed == 'true'"), on="issue_comment"
     )
     unjudged = [each for each in report(text).findings if each.check == "warn.agent-unjudged"]
-    assert "acme/doorman" in unjudged[0].message
+    assert "acme/doorman" in unjudged[0].statement
     for does, expected in (
         ("checks-access", {"warn.agent-picked"}),
         ("nothing", {"agent.steered"}),

@@ -161,4 +161,4 @@ def test_an_unknown_program_that_is_given_an_agents_command_is_an_agent(command,
 def test_an_agent_that_is_followed_into_a_container_is_counted_once():
     step = run(f"docker run tools -lc {CODEX}", {"BODY": BODY, "GH_TOKEN": TOKEN})
     (finding,) = report(workflow(step, on=OPENED)).findings
-    assert "steer Codex in" in finding.message
+    assert "steer Codex in" in finding.statement

@@ -116,7 +116,7 @@ def test_geminis_file_tools_stay_in_the_workspace(tool, version, before, env, ex
 def test_the_finding_says_when_only_the_models_key_is_in_reach(env, is_said):
     (finding,) = report(workflow(allowing(BY_COMMAND, env), permissions=COMMENT)).findings
     assert finding.check == "warn.agent-writes"
-    assert ("the model's key" in finding.message) is is_said
+    assert ("the model's key" in finding.statement) is is_said
 
 
 def test_a_token_with_unseen_permissions_is_unjudged():
@@ -148,5 +148,5 @@ def test_reading_tools_with_a_token_that_reaches_further(inputs, expected):
 
 def test_the_finding_on_reading_tools_claims_no_write():
     (finding,) = report(workflow(_model_with_server(token=PAT), POST)).findings
-    assert finding.message.endswith("in public whatever it can read on GitHub with the secret PAT")
+    assert finding.statement.endswith("in public whatever it can read on GitHub with the secret PAT")
     assert "remove enable-github-mcp" in finding.help

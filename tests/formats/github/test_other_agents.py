@@ -86,7 +86,7 @@ def test_a_hosted_agent_pushes_whatever_the_job_may_do(command, expected):
 def test_a_hosted_agent_has_none_of_the_runners_secrets():
     step = uses("google-labs-code/jules-invoke@v1", {"A": "${{ secrets.NPM }}"}, prompt=BODY)
     (finding,) = report(workflow(CHECKOUT, step)).findings
-    assert finding.check == "agent.steered" and "NPM" not in finding.message
+    assert finding.check == "agent.steered" and "NPM" not in finding.statement
 
 
 def assigning(code, token=PAT):
@@ -149,7 +149,7 @@ def test_an_action_is_judged_by_its_own_check_and_tools(action, inputs, on, expe
 def test_tools_that_an_entry_leaves_unseen_are_unjudged():
     (finding,) = report(workflow(run('sgpt "$BODY"', {"BODY": BODY, "GH_TOKEN": TOKEN}))).findings
     assert finding.check == "warn.agent-unjudged"
-    assert "which tools it has by itself" in finding.message
+    assert "which tools it has by itself" in finding.statement
 
 
 def test_a_check_that_only_skips_its_agent_protects_no_later_step():

@@ -118,7 +118,7 @@ FILES = [
 def test_ways_to_reach_a_file(code, files):
     (finding,) = report(workflow(CHECKOUT, run(code, ISSUE)), files).findings
     assert finding.check == "agent.steered"
-    assert "Claude Code" in finding.message
+    assert "Claude Code" in finding.statement
     assert "assum" not in repr(finding)
 
 
@@ -358,8 +358,8 @@ def test_a_local_javascript_action_is_followed(asked, expected):
 def test_an_answer_that_is_run_is_no_unseen_agent():
     step = run('bash -c "$(gh models run a "$BODY")"', ISSUE | {"OPENROUTER_API_KEY": KEY})
     (finding,) = report(workflow(step)).findings
-    assert "run as code" in finding.message
-    assert "assumes" not in finding.message
+    assert "run as code" in finding.statement
+    assert "assumes" not in finding.statement
 
 
 @pytest.mark.parametrize(("keyword", "expected"), [("export", "writes"), ("", "safe")])

@@ -179,7 +179,7 @@ def test_text_that_takes_two_rounds_of_a_loop():
     mails = {"First": send(expr("$json.c")), "Second": send(expr("$json.a"))}
     wiring = "In -> AI -> Shift -> Again -> Shift; Shift -> First; Shift -> Second"
     (found,) = report_on(flow(wiring, **nodes, **mails)).findings
-    assert '"First"' in found.message and '"Second"' in found.message
+    assert '"First"' in found.statement and '"Second"' in found.statement
 
 
 def test_code_past_a_limit_passes_on_all_that_it_mentions():

@@ -67,7 +67,7 @@ def test_broken_text_is_reported_and_not_repeated():
     rows = [mailer("us"), dumped(mailer(OUTPUT)) | {"connections": '{"secret'}]
     (found,) = report_on({"flow.json": rows}).findings
     assert found.span.text == '"connections"'
-    assert "secret" not in found.message
+    assert "secret" not in found.statement
 
 
 def caller(shown, start=INBOX, **top):
