@@ -33,6 +33,7 @@ def check(
     follow_refs: bool = False,
     config: bool | FilePath = True,
     base: str | None = None,
+    alongside: Paths = (),
     read: Reader | None = None,
 ) -> Report:
     """Check files and folders, as `awml check` does; with no paths, the whole project.
@@ -43,7 +44,15 @@ def check(
     _require(bool, strict=strict, pedantic=pedantic, recursive=recursive, follow_refs=follow_refs)
     given = [] if paths is None else _given(paths)
     request = Request(
-        given, strict, pedantic, recursive, follow_refs, _config(config), base, names_silences=True
+        given,
+        strict,
+        pedantic,
+        recursive,
+        follow_refs,
+        _config(config),
+        base,
+        _folders(alongside),
+        names_silences=True,
     )
     return _workspace(read, given).check(request).report
 
@@ -53,6 +62,7 @@ def agents(
     *,
     recursive: bool = True,
     config: bool | FilePath = True,
+    alongside: Paths = (),
     read: Reader | None = None,
 ) -> "Inventory":
     """Every AI agent, as `awml agents` lists them: the worst first. A bad file hides no other."""
@@ -61,7 +71,13 @@ def agents(
 
     _require(bool, recursive=recursive)
     given = [] if paths is None else _given(paths)
-    request = Request(given, recursive=recursive, config=_config(config), whole=True)
+    request = Request(
+        given,
+        recursive=recursive,
+        config=_config(config),
+        alongside=_folders(alongside),
+        whole=True,
+    )
     run = _workspace(read, given).check(request)
     return Inventory(tuple(map(entry_of, agent_rows(run))), run.report.malformed)
 
@@ -77,6 +93,7 @@ def accept(
     pedantic: bool = False,
     config: FilePath | None = None,
     base: str | None = None,
+    alongside: Paths = (),
 ) -> Report:
     """Write entries for findings, as `awml accept` does. Gives the report as it then is."""
     from awml.workspace.accepting import Choice, amendments, require_sound
@@ -89,7 +106,14 @@ def accept(
     choice = Choice(_words(checks), list(map(Level, _words(levels))))
     require_sound(acceptance, choice)
     given, settings = [] if paths is None else _given(paths), config is None or _path(config)
-    request = Request(given, pedantic=pedantic, config=settings, base=base, names_silences=True)
+    request = Request(
+        given,
+        pedantic=pedantic,
+        config=settings,
+        base=base,
+        alongside=_folders(alongside),
+        names_silences=True,
+    )
     workspace = Workspace()
     for amendment in amendments(workspace.check(request), acceptance, choice):
         amendment.write()
@@ -102,6 +126,7 @@ def repair(
     *,
     write: bool = False,
     config: bool | FilePath = True,
+    alongside: Paths = (),
     read: Reader | None = None,
 ) -> "Repairs":
     """Repair steerable agents, as `--unsafe-fixes` does. Only with `write` are files changed.
@@ -113,7 +138,8 @@ def repair(
 
     _require(bool, write=write)
     given = [] if paths is None else _given(paths)
-    repairs = repaired(_workspace(read, given).check(Request(given, config=_config(config))))
+    request = Request(given, config=_config(config), alongside=_folders(alongside))
+    repairs = repaired(_workspace(read, given).check(request))
     for old, text, _ in repairs.files if write else ():
         rewrite_file(old.file, None if read else old.as_written.encode(), text.encode())
     return repairs
@@ -210,6 +236,10 @@ def _path(path: object) -> str:
 
 def _words(words: Iterable[str]) -> list[str]:
     return [words] if isinstance(words, str) else list(words)
+
+
+def _folders(paths: Paths) -> list[str]:
+    return [] if paths in ((), []) else _given(paths)
 
 
 def _config(config: object) -> Config:

@@ -18,6 +18,10 @@ from awml.wording import MOST_NAMED, listing, printable, quote
 
 JUDGED = frozenset({Kind.TRIGGER, Kind.AI, Kind.CODE, Kind.CONTEXT, Kind.CONNECTOR})
 _NEED_A_SCOPE = STEPS | {Kind.CONTEXT, Kind.CONNECTOR}
+_FOR_A_SERVICE = (
+    '. For an outside service, use a scope of anyone, such as "Help desk: anyone":'
+    " a private scope there hides a leak"
+)
 
 
 class Verdict(NamedTuple):
@@ -51,7 +55,8 @@ def gaps(project: Project, implementations: Sequence[Implementation]) -> Iterato
             if part.kind is Kind.TRIGGER and not part.wait:
                 yield Note(part.span(), f'{part} doesn\'t say how long it can wait: give it "wait"')
             elif part.kind in _NEED_A_SCOPE and not part.scope:
-                yield Note(part.span(), f'{part} is in no scope: give it "in"')
+                advice = _FOR_A_SERVICE if part.kind is Kind.CONNECTOR else ""
+                yield Note(part.span(), f'{part} is in no scope: give it "in"{advice}')
     firsts: dict[str, Platform] = {}
     for platform in project.platforms:
         if (first := firsts.setdefault(platform.id, platform)) is not platform:
