@@ -149,10 +149,11 @@ class Taint:
         return self.origins.at(*parts)
 
     @cached_property
-    def relayed(self) -> Collection[Part]:
-        """The parts that text gets to by way of a join, and so past their own gates."""
-        heads = [head for tail, head in self.sharing.joins() if self.carries(tail)]
-        return explore(self.following, heads) if heads else ()
+    def senders(self) -> Spread[Part, Part]:
+        """For each part, those that hand it text by a join, and so past its own gates."""
+        joins = [(head, tail) for tail, head in self.sharing.joins() if self.carries(tail)]
+        entered = {head for head, _ in joins}
+        return Spread([move for move in self.passages if joins and move[1] not in entered], joins)
 
     @cached_property
     def leaking(self) -> Collection[Part]:

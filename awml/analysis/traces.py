@@ -29,7 +29,7 @@ def along(edge: Edge) -> tuple[Hop, ...]:
     return (*passed, Hop(line, message)) if message else passed
 
 
-def _called(part: Part) -> str:
+def called(part: Part) -> str:
     step = part.step if isinstance(part, AutomationPart) else None
     return str(step.title or quote(step.label)) if step else str(part)
 
@@ -42,9 +42,9 @@ def move(taint: Taint, tail: Part, head: Part) -> tuple[Hop, ...]:
             return along(edge)
     if isinstance(head, AutomationPart) and not isinstance(head, HandOverPart):
         verb = "starts" if tail in taint.sharing.starts else "is read by"
-        return (Hop(head, f"{_called(tail)} {verb} {_called(head)}"),)
+        return (Hop(head, f"{called(tail)} {verb} {called(head)}"),)
     if isinstance(tail, AutomationPart) and head.ref:
-        return (Hop(head, f"{_called(tail)} writes to {head}"),)
+        return (Hop(head, f"{called(tail)} writes to {head}"),)
     verb = "starts" if tail in taint.sharing.starts else "is shared here as"
     return (Hop(head, head.telling.hop or f"{quote(tail.id)} {verb} {head}"),)
 

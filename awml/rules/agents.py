@@ -11,12 +11,13 @@ from awml.analysis.holdings import searches_of
 from awml.analysis.project import Project
 from awml.analysis.severity import level_of, weight_of
 from awml.analysis.taint import Taint
-from awml.analysis.traces import Traces
+from awml.analysis.traces import Traces, called
 from awml.automation import headlines
 from awml.automation.advice import help_for, patches, rows_to_change
 from awml.automation.capabilities import Capability, Control
 from awml.automation.headlines import Headline
-from awml.automation.parts import AgentPart, FlowLine, OriginPart
+from awml.automation.parts import AgentPart, AutomationPart, FlowLine, OriginPart
+from awml.automation.relays import with_review_before
 from awml.automation.repairs import Entry, Plan, Threat, plans_for
 from awml.automation.wording import words
 from awml.finding import Hit, Hop, Level, Note
@@ -24,7 +25,7 @@ from awml.fix import LazyFixes
 from awml.model import Exposure, Item, Kind, Part, Telling, Use
 from awml.rules.registry import RuleSet
 from awml.source import Located
-from awml.wording import MOST_NAMED, listing
+from awml.wording import MOST_NAMED, listing, printable, quote
 
 AGENT_RULES = RuleSet(applies_to=())
 REVEAL_RULES = RuleSet(applies_to=())
@@ -61,7 +62,14 @@ _UNJUDGED_CASES = [
 
 def _tellings(items: Iterable[Located]) -> list[Telling]:
     """Of the first few, which are enough for a sentence."""
-    return [each.telling for each in islice(items, 4 * MOST_NAMED) if isinstance(each, Item)]
+    return [_telling(each) for each in islice(items, 4 * MOST_NAMED) if isinstance(each, Item)]
+
+
+def _telling(item: Item) -> Telling:
+    """AWML doesn't say who writes a source's text."""
+    if isinstance(item, Part) and not isinstance(item, AutomationPart):
+        return Telling(claim=f"whoever writes {quote(item.id)} in {printable(item.file)}")
+    return item.telling
 
 
 def _claims(sources: Iterable[Telling], way: Sequence[Hop]) -> list[str]:
@@ -184,7 +192,11 @@ class _Teller:
         return listing(others, most=MOST_NAMED, total=len(mended) - 1)
 
     def _advise(self, parts: list[Part], sources: Iterable[Located]) -> tuple[Threat, list[Plan]]:
-        lines = (edge.line for edge in self._powers.of(*parts))
+        taint, lines = self._taint, (edge.line for edge in self._powers.of(*parts))
+        if senders := list(islice(taint.senders.at(*parts), MOST_NAMED + 1)):
+            relayed = taint.sources_at(*senders)
+            direct = {edge.tail for part in parts for edge in taint.bringing(part)}
+            sources = (each for each in sources if each in direct or each not in relayed)
         threat = Threat(
             [each.agent for each in parts if isinstance(each, AgentPart)],
             self._case.exposure,
@@ -192,7 +204,11 @@ class _Teller:
             _entries(sources),
             [x.flow for x in _all_or_none(lines) if isinstance(x, FlowLine) and x.capability],
         )
-        return threat, plans_for(threat) if threat.agents else []
+        plans = plans_for(threat) if threat.agents else []
+        if senders:
+            names = (f"{called(each)} in {printable(each.file)}" for each in senders)
+            plans = with_review_before(listing(names, most=MOST_NAMED), threat, plans)
+        return threat, plans
 
 
 def _hits(project: Project, cases: Iterable[_Case], worse: Iterable[_Case] = ()) -> Iterator[Hit]:

@@ -11,6 +11,7 @@ from awml.analysis.holdings import Holding, Holdings
 from awml.analysis.pairing import Pairing
 from awml.analysis.project import Project
 from awml.analysis.spread import Labels, Renumbering
+from awml.automation.parts import AutomationPart
 from awml.finding import Hit
 from awml.model import Part
 
@@ -49,8 +50,14 @@ class AgentHistory:
     def _earlier_steps(self) -> dict[StepKey, Part]:
         return {step_of(new): old for old, new in self._parts.items() if self._had.of(old)}
 
+    @cached_property
+    def _modelled(self) -> dict[tuple[str, str], Part]:
+        """The sources in AWML files, which go by their ids."""
+        marked = (part for part in self._now.taint.sources if not isinstance(part, AutomationPart))
+        return {(self._files[1](part.file), part.id): part for part in marked}
+
     def _source_now(self, old: Part) -> Part | None:
-        new = self._parts.get(old)
+        new = self._parts.get(old) or self._modelled.get((self._files[0](old.file), old.id))
         return None if new is None or is_more_open(new, old) else new
 
     def _covering(self, holding: Holding) -> Iterator[Holding]:

@@ -9,14 +9,14 @@ import awml
 from awml.formats.github import repository
 from tests.support import commit, git, ids, only
 
-CALLER, SHARED = "app/.github/workflows/triage.yml", "shared/.github/workflows/ask.yml"
+CALLER, SHARED = "app/.github/workflows/triage.yml", "bots/.github/workflows/ask.yml"
 STEERED, WRITES, UNJUDGED = "agent.steered", "warn.agent-writes", "warn.agent-unjudged"
 ON_ISSUES = "on:\n  issues: {types: [opened]}\npermissions: {issues: write}\njobs:\n  triage:\n"
 KEYS = "ANTHROPIC_API_KEY: '${{ secrets.ANTHROPIC_API_KEY }}', GH_TOKEN: '${{ github.token }}'"
 MILD = "Bash(gh issue comment:*)"
 
 
-def caller(uses="acme/shared/.github/workflows/ask.yml@v1"):
+def caller(uses="acme/bots/.github/workflows/ask.yml@v1"):
     return ON_ISSUES + (
         f"    uses: {uses}\n"
         "    with: {prompt: '${{ github.event.issue.body }}'}\n"
@@ -45,7 +45,7 @@ def clones(write):
         for name, text in files.items():
             write(name, text)
         publish("app")
-        publish("shared", **options)
+        publish("bots", **options)
 
     return lay_out
 
@@ -53,7 +53,7 @@ def clones(write):
 @pytest.mark.parametrize(("tools", "verdict"), [("Bash", STEERED), (MILD, WRITES)])
 def test_the_finding_is_at_the_caller_and_its_way_goes_through_both(clones, tools, verdict):
     clones({CALLER: caller(), SHARED: callee(tools)})
-    report = awml.check("app", alongside="shared")
+    report = awml.check("app", alongside="bots")
     found = only(report, verdict)
     assert (found.file, found.line) == (CALLER, 6)
     assert {hop.span.file for hop in found.trace} == {CALLER, SHARED}
@@ -63,19 +63,19 @@ def test_the_finding_is_at_the_caller_and_its_way_goes_through_both(clones, tool
 
 def test_without_the_clone_the_help_says_what_to_clone(clones):
     clones({CALLER: caller(), SHARED: callee()})
-    assert "clone acme/shared and add --with" in only(awml.check("app"), UNJUDGED).help
+    assert "clone acme/bots and add --with" in only(awml.check("app"), UNJUDGED).help
 
 
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["app", "shared"],
-        ["shared", CALLER],
+        ["app", "bots"],
+        ["bots", CALLER],
         [CALLER, SHARED],
         ["."],
-        [CALLER, "--with", "shared"],
+        [CALLER, "--with", "bots"],
         ["app", "--with", "."],
-        ["app", "--with", "shared", "--with", "app"],
+        ["app", "--with", "bots", "--with", "app"],
     ],
 )
 def test_the_verdict_is_the_same_however_the_repositories_are_given(clones, cli, arguments):
@@ -90,42 +90,42 @@ def test_the_verdict_is_the_same_however_the_repositories_are_given(clones, cli,
 )
 def test_a_remote_is_known_by_the_end_of_its_url(clones, url):
     clones({CALLER: caller(), SHARED: callee()}, url=url)
-    assert ids(awml.check("app", alongside=["shared"])) == [STEERED]
+    assert ids(awml.check("app", alongside=["bots"])) == [STEERED]
 
 
 def test_a_folder_s_name_stands_for_nothing(clones):
     clones({CALLER: caller(), SHARED: callee(MILD)}, name="other")
-    assert ids(awml.check("app", alongside=["shared"])) == [UNJUDGED]
+    assert ids(awml.check("app", alongside=["bots"])) == [UNJUDGED]
 
 
 def test_it_is_read_at_its_ref_and_not_as_it_is_now(clones, write):
     clones({CALLER: caller(), SHARED: callee()})
     write(SHARED, callee(MILD))
-    commit("shared")
-    found = only(awml.check("app", alongside="shared"), STEERED)
-    assert "shared@v1/.github/workflows/ask.yml" in {hop.span.file for hop in found.trace}
+    commit("bots")
+    found = only(awml.check("app", alongside="bots"), STEERED)
+    assert "bots@v1/.github/workflows/ask.yml" in {hop.span.file for hop in found.trace}
 
 
 @pytest.mark.parametrize("ref", ["v9", "--output=x", "v1^{tree}"])
 def test_a_ref_that_git_lacks_is_read_from_the_work_tree_and_said_to_be(clones, write, ref):
-    clones({CALLER: caller(f"acme/shared/.github/workflows/ask.yml@{ref}"), SHARED: callee(MILD)})
+    clones({CALLER: caller(f"acme/bots/.github/workflows/ask.yml@{ref}"), SHARED: callee(MILD)})
     write(SHARED, callee())
-    report = awml.check("app", alongside="shared")
+    report = awml.check("app", alongside="bots")
     assert ids(report) == [STEERED]
     assert [(n.span.line, "work tree" in n.message) for n in report.notices] == [(6, True)]
 
 
 def test_a_file_that_the_ref_lacks_stays_unseen(clones, write):
-    clones({CALLER: caller(), "shared/README": ""})
+    clones({CALLER: caller(), "bots/README": ""})
     write(SHARED, callee(MILD))
-    report = awml.check("app", alongside="shared")
+    report = awml.check("app", alongside="bots")
     assert ids(report) == [UNJUDGED]
     assert "no such file" in report.notices[0].message
 
 
 def test_a_shared_workflow_that_is_broken_fails(clones):
     clones({CALLER: caller(), SHARED: "on: [\n"})
-    assert "file.yaml" in ids(awml.check("app", alongside="shared"))
+    assert "file.yaml" in ids(awml.check("app", alongside="bots"))
 
 
 def test_a_repository_may_call_itself_by_its_full_name(write):
@@ -142,39 +142,39 @@ def test_a_shared_workflow_s_own_calls_stay_in_its_repository(clones):
         "    with: {prompt: '${{ inputs.prompt }}'}\n    secrets: inherit\n"
     )
     inner = ".github/workflows/inner.yml"
-    clones({CALLER: caller(), SHARED: outer, f"shared/{inner}": callee(), f"app/{inner}": ""})
-    assert only(awml.check("app", alongside="shared"), STEERED).file == CALLER
+    clones({CALLER: caller(), SHARED: outer, f"bots/{inner}": callee(), f"app/{inner}": ""})
+    assert only(awml.check("app", alongside="bots"), STEERED).file == CALLER
 
 
 def test_a_gate_in_the_shared_workflow_holds(clones):
     gate = "    if: github.event.issue.author_association == 'MEMBER'\n"
     clones({CALLER: caller(), SHARED: callee(job=gate)})
-    assert ids(awml.check("app", alongside="shared")) == []
+    assert ids(awml.check("app", alongside="bots")) == []
 
 
 def test_so_does_a_reviewed_environment_there(clones, cli):
     settings = "github:\n  reviewed_environments: [ai]\n"
     shared = callee(job="    environment: ai\n")
     clones({CALLER: caller(), SHARED: shared, "app/.awml.yaml": settings})
-    assert ids(awml.check("app", alongside="shared", pedantic=True)) == ["warn.agent-picked"]
-    assert cli("draw", "app", "--with", "shared").status == 0
+    assert ids(awml.check("app", alongside="bots", pedantic=True)) == ["warn.agent-picked"]
+    assert cli("draw", "app", "--with", "bots").status == 0
 
 
 def test_the_scripts_of_a_checkout_of_the_shared_repository_are_read_there(clones):
     checkout = (
-        "      - uses: actions/checkout@v5\n        with: {repository: acme/shared, path: tools}\n"
+        "      - uses: actions/checkout@v5\n        with: {repository: acme/bots, path: tools}\n"
     )
     shared = callee(before=checkout, run="tools/ask.sh").replace("ANTHROPIC_API_KEY: '", "K: '")
     script = '#!/bin/bash\nclaude -p "$TEXT" --allowedTools Bash\n'
-    clones({CALLER: caller(), SHARED: shared, "shared/ask.sh": script, "app/ask.sh": "echo\n"})
-    found = only(awml.check("app", alongside="shared"), STEERED)
+    clones({CALLER: caller(), SHARED: shared, "bots/ask.sh": script, "app/ask.sh": "echo\n"})
+    found = only(awml.check("app", alongside="bots"), STEERED)
     assert "Claude" in found.message
 
 
 @pytest.mark.parametrize(("tools", "verdict"), [("Bash", STEERED), (MILD, WRITES)])
 def test_a_composite_action_is_read_with_its_scripts(clones, tools, verdict):
     workflow = ON_ISSUES + (
-        "    runs-on: ubuntu-latest\n    steps:\n      - uses: acme/shared/sort@v1\n"
+        "    runs-on: ubuntu-latest\n    steps:\n      - uses: acme/bots/sort@v1\n"
         "        with: {text: '${{ github.event.issue.body }}'}\n"
     )
     action = (
@@ -183,12 +183,12 @@ def test_a_composite_action_is_read_with_its_scripts(clones, tools, verdict):
         "      run: ${{ github.action_path }}/sort.sh\n"
     )
     script = f'#!/bin/bash\nclaude -p "$TEXT" --allowedTools "{tools}"\n'
-    clones({CALLER: workflow, "shared/sort/action.yml": action, "shared/sort/sort.sh": script})
-    assert only(awml.check("app", alongside="shared"), verdict).file == CALLER
+    clones({CALLER: workflow, "bots/sort/action.yml": action, "bots/sort/sort.sh": script})
+    assert only(awml.check("app", alongside="bots"), verdict).file == CALLER
 
 
 def test_the_settings_name_folders_from_their_own(clones, monkeypatch):
-    clones({CALLER: caller(), SHARED: callee(), "app/.awml.yaml": "with: [../shared]\n"})
+    clones({CALLER: caller(), SHARED: callee(), "app/.awml.yaml": "with: [../bots]\n"})
     assert ids(awml.check("app")) == [STEERED]
     monkeypatch.chdir("app/.github")
     assert ids(awml.check()) == [STEERED]
@@ -205,17 +205,17 @@ def test_a_folder_that_is_missing_is_refused(clones, cli, write):
 def test_a_repair_never_edits_another_repository(clones, cli):
     asking = 'claude -p "Use gh issue comment. $TEXT" --allowedTools Bash'
     clones({CALLER: caller(), SHARED: callee(run=asking)})
-    assert cli("check", "app", "--with", "shared", "--fix", "--unsafe-fixes").status == 0
+    assert cli("check", "app", "--with", "bots", "--fix", "--unsafe-fixes").status == 0
     assert Path(SHARED).read_text() == callee(run=asking)
     assert Path(CALLER).read_text() != caller()
 
 
-@pytest.mark.parametrize("place", ["shared", "app/vendor/shared"])
+@pytest.mark.parametrize("place", ["bots", "app/vendor/bots"])
 def test_a_companion_needs_no_revision_of_the_base_s_name(write, cli, place):
     write(CALLER, caller())
     publish("app", tag="before")
     write(f"{place}/.github/workflows/ask.yml", callee())
-    publish(place, name="shared")
+    publish(place, name="bots")
     for command in ("check", "diff"):
         assert cli(command, "app", "--with", place, "--base", "before").status == 0
 
@@ -223,22 +223,22 @@ def test_a_companion_needs_no_revision_of_the_base_s_name(write, cli, place):
 def test_a_ref_that_moves_to_more_power_is_a_new_risk(clones, write, cli):
     clones({CALLER: caller(), SHARED: callee(MILD)})
     write(SHARED, callee())
-    commit("shared")
-    git("-C", "shared", "tag", "v2")
-    write(CALLER, caller("acme/shared/.github/workflows/ask.yml@v2"))
+    commit("bots")
+    git("-C", "bots", "tag", "v2")
+    write(CALLER, caller("acme/bots/.github/workflows/ask.yml@v2"))
     for command in ("check", "diff"):
-        assert cli(command, "app", "--with", "shared", "--base", "HEAD").status == 1
+        assert cli(command, "app", "--with", "bots", "--base", "HEAD").status == 1
 
 
 def test_dropping_a_companion_is_a_risk(clones, write, cli):
-    clones({CALLER: caller(), SHARED: callee(MILD), "app/.awml.yaml": "with: [../shared]\n"})
+    clones({CALLER: caller(), SHARED: callee(MILD), "app/.awml.yaml": "with: [../bots]\n"})
     write("app/.awml.yaml", "pedantic: false\n")
-    assert "shared is no longer read" in cli("diff", "app", "--base", "HEAD").out
+    assert "bots is no longer read" in cli("diff", "app", "--base", "HEAD").out
 
 
 def test_every_command_counts_the_shared_agent(clones, cli):
     clones({CALLER: caller().replace("issues: {types: [opened]}", "push:"), SHARED: callee()})
-    given = "app", "--with", "shared"
+    given = "app", "--with", "bots"
     assert "1 AI agent" in cli("check", *given).out
     assert len(json.loads(cli("agents", "--json", *given).out)["agents"]) == 1
 
@@ -248,8 +248,8 @@ def test_a_shared_workflow_is_parsed_once(write, monkeypatch):
         write(f"{name}/.github/workflows/triage.yml", caller())
         publish(name)
     write(SHARED, callee() + "# Only in this test.\n")
-    publish("shared")
+    publish("bots")
     parsed, parse = [], repository.parse
     monkeypatch.setattr(repository, "parse", lambda s: parsed.append(s.file) or parse(s))
-    assert ids(awml.check(["a", "b", "c"], alongside="shared")) == [STEERED] * 3
+    assert ids(awml.check(["a", "b", "c"], alongside="bots")) == [STEERED] * 3
     assert parsed == [SHARED]

@@ -144,11 +144,11 @@ def test_a_private_repository_has_the_strangers_that_a_flow_brings(project):
     assert len(steered()) == 1
 
 
-def test_the_advice_offers_no_gate_that_the_flow_s_account_would_pass(project):
+def test_the_advice_offers_no_gate_alone_since_the_flow_s_account_would_pass(project):
     project({FILE: actions(gate="true"), "desk.json": export(MAIL, FILES)})
     (found,) = steered()
-    assert "author_association" not in found.help
-    assert '"File"' in found.help
+    gates = [each for each in found.help.split("; or ") if "if:" in each or "label" in each]
+    assert gates and all('before it gets to the node "File"' in each for each in gates)
 
 
 @pytest.mark.parametrize(
@@ -302,7 +302,7 @@ def test_base_diff_and_acceptances_follow_the_joins(project, write, cli, name, t
 def test_the_audit_and_the_map_show_the_join(project, cli):
     project({FILE: actions(), "desk.json": export(MAIL, FILES)})
     (agent,) = json.loads(cli("agents", "--json").out)["agents"]
-    assert (agent["verdict"], "trusted" in str(agent["startedBy"])) == (STEERED, True)
+    assert (agent["verdict"], "trusted" in str(agent["startedBy"])) == ("steered", True)
     assert "Mail" in cli("audit", FILE).out
-    drawn = json.loads(cli("draw", "--map", "--format", "json").out)
-    assert drawn["lines"]
+    drawn = json.loads(awml.draw(".", format="json"))
+    assert [line["untrusted"] for line in drawn["lines"]] == ["unstopped"]

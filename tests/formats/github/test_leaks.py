@@ -148,5 +148,7 @@ def test_reading_tools_with_a_token_that_reaches_further(inputs, expected):
 
 def test_the_finding_on_reading_tools_claims_no_write():
     (finding,) = report(workflow(_model_with_server(token=PAT), POST)).findings
-    assert finding.statement.endswith("in public whatever it can read on GitHub with the secret PAT")
+    assert finding.statement.endswith(
+        "in public whatever it can read on GitHub with the secret PAT"
+    )
     assert "remove enable-github-mcp" in finding.help

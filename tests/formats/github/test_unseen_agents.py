@@ -59,7 +59,9 @@ def test_without_a_models_key_it_is_no_agent(step):
 
 def test_the_finding_says_what_was_assumed():
     (finding,) = report(workflow(UNSEEN[0], on=OPENED)).findings
-    assert "this assumes that acme/setup-cache, which can't be read, is an agent" in finding.statement
+    assert (
+        "this assumes that acme/setup-cache, which can't be read, is an agent" in finding.statement
+    )
 
 
 def test_on_a_schedule_what_it_reads_is_not_judged():
