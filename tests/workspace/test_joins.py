@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 import awml
-from tests.support import commit, git, ids, only, workflow
+from tests.support import EXAMPLES, commit, git, ids, only, workflow
 
 FILE = ".github/workflows/bot.yml"
 STEERED, OUTSIDE = "agent.steered", "untrusted.outside"
@@ -305,4 +305,14 @@ def test_the_audit_and_the_map_show_the_join(project, cli):
     assert (agent["verdict"], "trusted" in str(agent["startedBy"])) == ("steered", True)
     assert "Mail" in cli("audit", FILE).out
     drawn = json.loads(awml.draw(".", format="json"))
-    assert [line["untrusted"] for line in drawn["lines"]] == ["unstopped"]
+    assert any("File" in each["from"] and "on_issues" in each["to"] for each in drawn["lines"])
+
+
+def test_fit_asks_for_a_public_scope_on_an_outside_service(write, cli):
+    write("a.yaml", workflow("go trigger; desk connector; do code", "go => do; desk -> do"))
+    said = cli("fit", "a.yaml", EXAMPLES / "office-server.yaml")
+    rows = [row for row in (said.out + said.err).splitlines() if "no scope" in row]
+    assert [("desk" in row.split(" is ")[0], "anyone" in row) for row in rows] == [
+        (True, True),
+        (False, False),
+    ]
