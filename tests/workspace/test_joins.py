@@ -245,18 +245,20 @@ def test_a_connector_is_what_a_step_reads(project):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "part"),
+    ("name", "text"),
     [
-        (FILE, actions(gate="true", steps=CURL), "bot_tell"),
-        ("flow.json", export(MAIL, ("Post", "slack", {"text": "={{ $json.snippet }}"})), "Post"),
+        (FILE, actions(gate="true", steps=CURL)),
+        ("flow.json", export(MAIL, ("Post", "slack", {"text": "={{ $json.snippet }}"}))),
     ],
 )
-def test_a_connector_is_what_a_step_writes(project, name, text, part):
+def test_a_connector_is_what_a_step_writes(project, write, name, text):
+    project({name: text})
+    part = json.loads(awml.draw(name, format="json"))["parts"][-1]["id"]
     model = workflow(
         f'go trigger; queue connector ref: "{name}#{part}"; act code op: do; pay outside',
         "go => act => pay; queue -> act",
     )
-    project({name: text, "zap.yaml": model})
+    write("zap.yaml", model)
     found = only(awml.check("zap.yaml"), OUTSIDE)
     assert files_of(found) == [name, "zap.yaml"]
     assert {fix.source.file for fix in found.repairs} == {"zap.yaml"}
