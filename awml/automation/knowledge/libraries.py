@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
 
@@ -121,6 +121,7 @@ def _by_name(language: str) -> dict[str, LibraryRow]:
     return {name: row for row in library_rows() for name in row.names(language)}
 
 
+@lru_cache(maxsize=4096)
 def library_row(language: str, name: str) -> LibraryRow | None:
     """The row for a whole name in "javascript" or "python". A method is spelled `.trim`."""
     rows = _by_name(language)

@@ -42,6 +42,8 @@ class Pointer(Enum):
     """The id of the stranger who both wrote the event's issue and fired the event."""
     THIS_RUN = auto()
 
+    __hash__ = object.__hash__  # An enum's own is slow.
+
 
 class Reference:
     """An object or a function that a value may be. No host is ever shown one."""

@@ -17,7 +17,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from itertools import product
+from itertools import product, repeat
 from math import prod
 from typing import TypeVar
 
@@ -55,6 +55,8 @@ class Owner(Enum):
     ORGANISATION = "its owner's name"
     MAINTAINER = "something that a maintainer set"
 
+    __hash__ = object.__hash__
+
 
 @dataclass(slots=True, eq=False)
 class Value:
@@ -91,11 +93,11 @@ class Value:
     @property
     def is_tainted(self) -> bool:
         """Whether it may hold a stranger's text or an agent's."""
-        return bool(self.taints) and any(isinstance(label, _TEXT) for label in self.taints)
+        return bool(self.taints) and any(map(isinstance, self.taints, repeat(_TEXT)))
 
     @property
     def carries_answer(self) -> bool:
-        return bool(self.taints) and any(isinstance(label, Answer) for label in self.taints)
+        return bool(self.taints) and any(map(isinstance, self.taints, repeat(Answer)))
 
     @property
     def may_add_lines(self) -> bool:
@@ -113,8 +115,12 @@ class Value:
         return has_options and self.taints.keys() <= other.taints.keys()
 
     def without(self, *sort: type) -> "Value":
-        kept = {label: trace for label, trace in self.taints.items() if not isinstance(label, sort)}
-        return self if len(kept) == len(self.taints) else self._with_taints(kept)
+        kept = self.taints
+        for label in self.taints:
+            if isinstance(label, sort):
+                kept = dict(kept) if kept is self.taints else kept
+                del kept[label]
+        return self if kept is self.taints else self._with_taints(kept)
 
     def carried(self, sort: type[_Sort]) -> list[_Sort]:
         return [label for label in self.taints if isinstance(label, sort)] if self.taints else []
@@ -232,7 +238,13 @@ def taints_of(values: Iterable[Value]) -> Taints:
     """Each label with its shortest trace."""
     taints: Taints = {}
     for value in values:
-        for label, trace in value.taints.items():
+        if not (more := value.taints):
+            continue
+        # Merging whole mappings hashes no label again, and no trace is shorter than none.
+        if not taints or not any(more.values()):
+            taints |= more
+            continue
+        for label, trace in more.items():
             kept = taints.setdefault(label, trace)
             if kept is not trace and length_of(trace) < length_of(kept):
                 taints[label] = trace

@@ -114,7 +114,21 @@ def test_a_long_script_is_followed_if_it_is_given_text(given, expected):
 def test_a_costly_build_that_turned_out_to_do_nothing_is_followed_once(efforts):
     code = "# Not for api.github.com.\n" + "print(str(1), str(2))\n" * 3000
     report(before_an_agent(run("python build.py"), ["push", "schedule"]), {"build.py": code})
+    assert len(efforts) == 2  # A short trial, and then in full.
+
+
+def test_a_costly_build_is_cut_short_if_no_agent_shows(efforts):
+    code = "# Not for api.github.com.\nimport helper\n" + ENDLESS
+    files = {"build.py": code, "helper.py": "import openai\n"}
+    assert report(workflow(CHECKOUT, run("python build.py"), on=["push", "schedule"]), files).ok
     assert len(efforts) == 1
+    assert efforts[0] < 21_000
+
+
+def test_a_costly_build_that_fetches_late_is_followed_before_an_agent():
+    fetches = 'import os\nos.system(\'echo "text=$(gh issue list)" >> "$GITHUB_OUTPUT"\')\n'
+    files = {"build.py": "print(str(1), str(2))\n" * 3000 + fetches}
+    assert verdict(before_an_agent(run("python build.py")), files) == "steered"
 
 
 def test_copies_of_copies_are_searched_once_each(monkeypatch):

@@ -7,7 +7,8 @@ There is one object for each place that makes one in each chain of calls, and it
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, TypeVar
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from awml.automation.scripts.evaluation.nodes import Function
 from awml.automation.scripts.host import Script
@@ -52,7 +53,7 @@ class Object(Reference):
     def __init__(self) -> None:
         self.fields: dict[Hashable, Value] = {}
         self.value = Value(None, OBJECT, {self: None})
-        self.last_read = 0
+        self.last_read = self.last_change = 0
         self.region: Hashable = None
         """A store from the region in which the object was made is sure to have happened."""
 
@@ -179,10 +180,22 @@ class Decision:
         self.is_in_values &= has_an_item or held in self.made
 
 
+class _Snapshot(NamedTuple):
+    contents: dict[Object, Value]
+    changes: int
+    """How many the heap had had."""
+    effort: int
+
+
+_last_change = attrgetter("last_change")
+
+
 class Heap:
     def __init__(self, flow: ControlFlow) -> None:
         self._flow = flow
         self._objects: dict[tuple[Hashable, type], Object] = {}
+        self._snapshots: dict[tuple[Object, ...], _Snapshot] = {}
+        self._changes = 0
         self._effort = _MOST_EFFORT
         self.decisions: list[Decision] = []
         self.clock = 1
@@ -219,6 +232,7 @@ class Heap:
         elif value.text in old.text and (value.members or not old.members):
             return
         held.fields[key] = new
+        held.last_change = self._changes = self._changes + 1
 
     def loosen(self, held: ListObject) -> None:
         if held.is_exact:
@@ -275,21 +289,39 @@ class Heap:
 
     def plain(self, value: Value, seen: dict[Object, Value] | None = None) -> Value:
         """A value as it is now, with no references: what a host or a rule for text is shown."""
-        bare = value.without(Reference) if value.taints else value
-        found = [] if bare is value else referents(value, Object)
-        if not found:
-            return bare
-        seen = {} if seen is None else seen
-        for held in found:
-            if held not in seen:
-                seen[held] = UNKNOWN
-                seen[held] = self._contents(held, seen)
+        if not value.taints:
+            return value
+        if not (found := referents(value, Object)):
+            return value.without(Reference)
+        seen = self._snapshot(found) if seen is None else self._visit(found, seen)
         if value.text == OBJECT:
-            return join(*(seen[held] for held in found))
+            return join(*map(seen.__getitem__, found))
+        bare = value.without(Reference)
         if added := [seen[held] for held in found if held.fields or isinstance(held, ListObject)]:
             bare = Value(None, bare.text, derived(bare, *added).taints)
         names = [held.name for held in found if isinstance(held, Library)]
         return replace(bare, name=names[0]) if names else bare
+
+    def _snapshot(self, found: list[Object]) -> dict[Object, Value]:
+        """The contents of some objects and of all in them, which are kept until any has changed."""
+        key = tuple(found)
+        kept = self._snapshots.get(key)
+        if kept and max(map(_last_change, kept.contents)) <= kept.changes:
+            self.spend(kept.effort)
+            for held in kept.contents:
+                held.last_read = self.clock
+            return kept.contents
+        before = self._effort
+        contents = self._visit(found, {})
+        self._snapshots[key] = _Snapshot(contents, self._changes, before - self._effort)
+        return contents
+
+    def _visit(self, found: list[Object], seen: dict[Object, Value]) -> dict[Object, Value]:
+        for held in found:
+            if held not in seen:
+                seen[held] = UNKNOWN
+                seen[held] = self._contents(held, seen)
+        return seen
 
     def _contents(self, held: Object, seen: dict[Object, Value]) -> Value:
         if isinstance(held, Closure | Native | ClassObject):

@@ -84,6 +84,7 @@ class StepContext:
     """Set if the step may fail for want of access."""
     original: "StepContext | None" = None
     """The step itself, if this is how one of its commands sees it."""
+    _powers: dict[tuple[str, ...], ScriptPowers] = field(default_factory=dict, init=False)
 
     @property
     def scenario(self) -> Scenario:
@@ -154,7 +155,9 @@ class StepContext:
         return max(tokens, key=lambda each: len(write_scopes(each)))
 
     def script_powers(self, words: Sequence[str]) -> ScriptPowers:
-        return self.follow_tool(self, words)
+        if (key := tuple(words)) not in self._powers:
+            self._powers[key] = self.follow_tool(self, words)
+        return self._powers[key]
 
     def new_agent(self, product: str) -> AgentRun:
         return AgentRun(product, self.outermost, self.scenario.start, list(self.guards))

@@ -1,8 +1,9 @@
 """Spares the effort of following scripts, where it would show nothing."""
 
+import math
 import posixpath
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from awml.automation.facts import Origin
 from awml.automation.scripts.host import Attempt, Command, Exit, Script
@@ -10,6 +11,7 @@ from awml.automation.scripts.state import TooComplex
 from awml.automation.scripts.values import Value, derived
 from awml.formats.github.interpret.host.process import StepState
 from awml.formats.github.interpret.payload import EVENT_FILE
+from awml.formats.github.prefilter import Prefilter
 
 _COSTLY = 10_000
 """The effort below which a script that is given up is simply tried again."""
@@ -64,9 +66,20 @@ class Rations:
             return None
         flow, effects = self._flow, self._count_effects()
         start, left, state = flow.spent, flow.left, dict(flow.state or {})
-        ended = self._within_use(script, given, attempt)
-        matters = effects != self._count_effects() or self._knows_event or self._runner.run.agents
-        if not ended or matters or flow.spent - start < _MOST_IDLE_EFFORT:
+
+        def matters() -> bool:
+            has_effects = effects != self._count_effects()
+            return has_effects or self._knows_event or bool(self._runner.run.agents)
+
+        ended = None
+        if self._remembered(script, given) is None:
+            ended = self._up_to(_MOST_IDLE_EFFORT, attempt)
+        is_cut = not ended and flow.spent - start >= _MOST_IDLE_EFFORT
+        if not ended and (not is_cut or matters() or self._may_feed_an_agent(script)):
+            flow.refund(flow.left + flow.spent - start)
+            if not (ended := self._within_use(script, given, attempt)):
+                return None
+        if matters() or flow.spent - start < _MOST_IDLE_EFFORT:
             return ended
         # It counts as unread in this run too, so that the order of runs decides nothing.
         self._remember(script, given, 0)
@@ -74,17 +87,21 @@ class Rations:
         flow.state = state
         return None
 
-    def _within_use(self, script: Script, given: list[Value], attempt: Attempt) -> Exit | None:
-        """A script that has run out with the same inputs stops after its last effect."""
-        flow, charges = self._flow, self._repository.charges
-        start, left, ceiling = flow.spent, flow.left, flow.ceiling
-        if (useful := self._remembered(script, given)) is not None:
-            flow.ceiling = min(ceiling, start + useful)
-        refunded = self._refunded
+    def _up_to(self, effort: float, attempt: Attempt) -> Exit | None:
+        flow, ceiling = self._flow, self._flow.ceiling
+        flow.ceiling = min(ceiling, flow.spent + effort)
         ended = attempt()
         flow.ceiling = ceiling
         if flow.spent > ceiling:
             raise TooComplex  # It is the script around this one that stops here.
+        return ended
+
+    def _within_use(self, script: Script, given: list[Value], attempt: Attempt) -> Exit | None:
+        """A script that has run out with the same inputs stops after its last effect."""
+        flow, charges = self._flow, self._repository.charges
+        start, left, refunded = flow.spent, flow.left, self._refunded
+        useful = self._remembered(script, given)
+        ended = self._up_to(math.inf if useful is None else useful, attempt)
         cost = flow.spent - start
         # It is to blame if it took most of the effort that the step has been charged.
         is_to_blame = cost - (self._refunded - refunded) > max(_COSTLY, start - refunded)
@@ -133,13 +150,24 @@ class Rations:
         return known[key]
 
     def _reaches_nothing(self, script: Script) -> bool:
-        detector, length = self._repository.detector, 0
-        folder = posixpath.dirname(self._runner.in_repository(script.path))
-        for code in detector.files.code_run_by(script.text, [folder, posixpath.dirname(folder)]):
-            if _REACHES_GITHUB.search(code.lower()) or detector.product_in(code):
+        length = 0
+        for code in self._code_run_by(script):
+            if _REACHES_GITHUB.search(code.lower()) or self._repository.detector.product_in(code):
                 return False
             length += len(code)
         return length > _LONGEST_IDLE
+
+    def _may_feed_an_agent(self, script: Script) -> bool:
+        """Whether it may fetch text, in a run that shows an agent or a model's key."""
+        started = self._runner.run.scenario.start.workflow
+        return Prefilter(self._repository).shows_ai_from(started) and any(
+            _REACHES_GITHUB.search(code.lower()) for code in self._code_run_by(script)
+        )
+
+    def _code_run_by(self, script: Script) -> Iterator[str]:
+        folder = posixpath.dirname(self._runner.in_repository(script.path))
+        files = self._repository.detector.files
+        return files.code_run_by(script.text, [folder, posixpath.dirname(folder)])
 
     def _remembered(self, script: Script, given: list[Value]) -> int | None:
         if not (known := self._repository.useful_effort.get(script.text)):
