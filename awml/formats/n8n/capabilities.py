@@ -41,7 +41,11 @@ def capability_of(flow: ActionFlow, step: Step, chosen: Collection[Path]) -> Cap
     if sink is SinkKind.UNSEEN:
         control, does = Control.UNSEEN, flow.doubt.unseen if flow.doubt else Unseen.DOES(node.name)
     else:
-        does = Does.OWN_SQL() if node is flow.ai else Does[sink.name](node.name)
+        does = (
+            Does.OWN_SQL()
+            if node is flow.ai and sink is SinkKind.QUERY
+            else Does[sink.name](node.name)
+        )
     return Capability(
         _VERBS.get(sink) or _writing_verb(node),
         control,

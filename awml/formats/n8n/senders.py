@@ -1,85 +1,115 @@
-"""Whether a bot's workflow tests who sent a message before it does anything with it."""
+"""Whether a workflow tests who sent a message before it does anything with it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from awml.analysis.graphs import explore
 from awml.formats.n8n.behaviour.roles import NodeRole
-from awml.formats.n8n.dataflow.stores import is_table, stores_of
+from awml.formats.n8n.dataflow.stores import is_table
 from awml.formats.n8n.dataflow.tracer import Tracer
 from awml.formats.n8n.knowledge.triggers import trigger_named
-from awml.formats.n8n.syntax.conditions import TESTS, conditions_on
+from awml.formats.n8n.syntax.conditions import TESTS, Condition, conditions_on
 from awml.formats.n8n.syntax.export import Node, Wire
-from awml.formats.n8n.syntax.expressions import reads
-from awml.formats.n8n.syntax.references import FieldTest
+from awml.formats.n8n.syntax.expressions import literal, pieces, reads, sole_reference
+from awml.formats.n8n.syntax.references import FieldTest, ItemField, Root
 
-_ON_A_LIST = re.compile(r"=\{\{\s*\[[^\]$]*\]\.includes\(([^|&]*)\)\s*\}\}")
-_MESSAGE_FIELD = re.compile(r"=\{\{\s*\$json\??\.messages?\b[\w.?\[\]]*\s*\}\}")
 _MATTER = (NodeRole.AI, NodeRole.ASK, NodeRole.CALL, NodeRole.CLASSIFIER, NodeRole.UNKNOWN)
+_WHOLE_WORDS = re.compile(r"\^(?:\w+|\((?:\?:)?\w+(?:\|\w+)*\))\$")
+"""A regular expression that only lists what is allowed."""
+_SECRET = re.compile(r"secret|token|api.?key|authorization|password", re.IGNORECASE)
+_SENDER = re.compile(r"from|chat|wa_id|sender|user|\bid\b", re.IGNORECASE)
 
 
-def is_guarded(trigger: Node, tracer: Tracer) -> bool:
-    """Whether a message gets nowhere that matters without a test of who sent it."""
-    if not trigger_named(trigger.service).senders or trigger.workflow.kinds.isdisjoint(
-        (*TESTS, "code")
-    ):
-        return False
-    role = tracer.instance.role
-    guards: set[Wire] = set()
-
-    def matters(node: Node) -> bool:
-        is_kept = is_table(node) or (role(node) is NodeRole.WRITE and bool(stores_of(node)))
-        return is_kept or role(node) in _MATTER
-
-    def unguarded(node: Node) -> list[Node]:
-        wires = [] if matters(node) else node.outgoing
-        guards.update(wire for wire in wires if _tests_sender(wire, trigger, tracer))
-        return [wire.end for wire in wires if wire not in guards]
-
-    return not any(map(matters, explore(unguarded, [trigger]))) and bool(guards)
-
-
-def _tests_sender(wire: Wire, trigger: Node, tracer: Tracer) -> bool:
+def tests_the_sender(trigger: Node, tracer: Tracer) -> bool:
+    """Whether a bot's message gets nowhere that matters without a test of who sent it."""
     senders = trigger_named(trigger.service).senders
-    for test, (subject, value) in _equalities(wire):
-        tested = tracer.producers(test, subject, True)
-        if tested and all(
-            each.node is trigger and ".".join(each.field[-2:]) in senders for each in tested
-        ):
-            wanted = tracer.producers(test, value, True)
-            if not any(each.node is trigger or each.is_answer for each in wanted):
-                return True
-    return False
+    screen = _Screen(trigger, tracer, lambda field: ".".join(field[-2:]) in senders, _SENDER)
+    return bool(senders) and screen.is_whole()
 
 
-def _equalities(wire: Wire) -> Iterator[tuple[Node, FieldTest]]:
-    """What has been found equal, and where, for every item that takes a wire."""
-    node = wire.start
-    if wire.output == 0:
-        yield from _screened_by(node, must_stop=True)
-    for condition in conditions_on(node, wire.output) if node.kind in TESTS else ():
-        if condition.holds and condition.test == "equals" and condition.value not in ("false", "="):
-            listed = _ON_A_LIST.fullmatch(condition.subject)
-            subject = f"={{{{ {listed[1]} }}}}" if listed else condition.subject
-            yield node, FieldTest(reads(subject, exact=True), reads(condition.value, exact=True))
-        needs_a_message = condition.holds and condition.test in ("exists", "notEmpty")
-        if (
-            needs_a_message
-            and _MESSAGE_FIELD.fullmatch(condition.subject)
-            and len(node.incoming) == 1
-        ):
-            yield from _screened_by(node.incoming[0].start, must_stop=False)
+def tests_a_secret(trigger: Node, tracer: Tracer) -> bool:
+    """The same, for a part of a webhook's request that is named like a password."""
+    screen = _Screen(trigger, tracer, lambda field: bool(_SECRET.search(str(field[-1:]))), _SECRET)
+    return trigger.kind == "webhook" and screen.is_whole()
 
 
-def _screened_by(node: Node, *, must_stop: bool) -> Iterator[tuple[Node, FieldTest]]:
-    """Code that turns a message away, by ending the run or else by giving a fixed item."""
-    code = node.text("jsCode")
-    is_run = (
-        node.kind == "code" and not node.disabled and not node.text("language").startswith("py")
-    )
-    goes_on = node.continues_on_error or node.has_error_output
-    if is_run and not goes_on and "!" in code and ("from" in code or "chat" in code):
-        from awml.formats.n8n.syntax.javascript.screening import opening_test
+class _Screen:
+    def __init__(
+        self,
+        trigger: Node,
+        tracer: Tracer,
+        tells: Callable[[ItemField], bool],
+        hint: re.Pattern[str],
+    ) -> None:
+        """`tells` picks the fields whose test counts. Code with no hint of one isn't parsed."""
+        self._trigger, self._tracer, self._tells, self._hint = trigger, tracer, tells, hint
 
-        if found := opening_test(code, must_stop=must_stop):
-            yield node, found
+    def is_whole(self) -> bool:
+        guards: set[Wire] = set()
+
+        def unguarded(node: Node) -> list[Node]:
+            wires = [] if self._matters(node) else node.outgoing
+            guards.update(filter(self._is_guarded, wires))
+            return [wire.end for wire in wires if wire not in guards]
+
+        return not any(map(self._matters, explore(unguarded, [self._trigger]))) and bool(guards)
+
+    def _matters(self, node: Node) -> bool:
+        instance = self._tracer.instance
+        role = instance.role(node)
+        is_sent = node in instance.joins.outlets
+        is_kept = is_table(node) or (role is NodeRole.WRITE and bool(instance.stores_of(node)))
+        return is_kept or is_sent or role in _MATTER
+
+    def _is_guarded(self, wire: Wire) -> bool:
+        trigger, producers = self._trigger, self._tracer.producers
+        for test, (subject, value) in self._equalities(wire):
+            tested = producers(test, subject, True)
+            if tested and all(each.node is trigger and self._tells(each.field) for each in tested):
+                wanted = producers(test, value, True)
+                if not any(each.node is trigger or each.is_answer for each in wanted):
+                    return True
+        return False
+
+    def _equalities(self, wire: Wire) -> Iterator[tuple[Node, FieldTest]]:
+        """What has been found equal, and where, for every item that takes a wire."""
+        node = wire.start
+        if wire.output == 0:
+            yield from self._screened_by(node)
+        for condition in conditions_on(node, wire.output) if node.kind in TESTS else ():
+            if not condition.holds:
+                continue
+            yield from ((node, each) for each in _compared(condition))
+            read = sole_reference(condition.subject) if _needs_a_value(condition) else None
+            if read and read.node is Root.INPUT and read.field and len(node.incoming) == 1:
+                yield from self._screened_by(node.incoming[0].start, read.field[0])
+
+    def _screened_by(self, node: Node, needed: str = "") -> Iterator[tuple[Node, FieldTest]]:
+        """Code that turns a message away, by ending the run or by leaving a needed field empty."""
+        if node.kind != "code" or node.disabled or node.text("language").startswith("py"):
+            return
+        code = node.text("jsCode")
+        if not (node.continues_on_error or node.has_error_output) and self._hint.search(code):
+            from awml.formats.n8n.syntax.javascript.screening import tests_in_code
+
+            yield from ((node, each) for each in tests_in_code(code, needed))
+
+
+def _needs_a_value(condition: Condition) -> bool:
+    is_true = (condition.test, condition.value) == ("equals", "true")
+    # A field that is false still exists, so only a message is taken to be there or not.
+    is_there = condition.test in ("exists", "notEmpty") and "message" in condition.subject
+    return is_true or is_there
+
+
+def _compared(condition: Condition) -> list[FieldTest]:
+    subject, test, value, _ = condition
+    if test == "equals" and value == "true" and not sole_reference(subject):
+        from awml.formats.n8n.syntax.javascript.screening import tests_in_expression
+
+        is_one_expression = literal(subject).strip() == "{}"
+        return tests_in_expression(next(pieces(subject))[1]) if is_one_expression else []
+    is_a_list = test == "regex" and _WHOLE_WORDS.fullmatch(value.strip("=/"))
+    if is_a_list or (test == "equals" and value not in ("false", "=")):
+        return [FieldTest(reads(subject, exact=True), reads(value, exact=True))]
+    return []

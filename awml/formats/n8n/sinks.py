@@ -10,6 +10,7 @@ from awml.formats.n8n.behaviour.code import may_act
 from awml.formats.n8n.behaviour.columns import mapper_key
 from awml.formats.n8n.behaviour.roles import NodeRole
 from awml.formats.n8n.behaviour.slots import Slot
+from awml.formats.n8n.behaviour.unmarked_ais import SHELLS, has_a_shell
 from awml.formats.n8n.dataflow.solver import Producer, Producers
 from awml.formats.n8n.dataflow.tracer import Tracer
 from awml.formats.n8n.guards import Approval, Approvals, holds
@@ -64,8 +65,7 @@ class Sinks:
         """The parameters in which an AI writes a target."""
         found: dict[tuple[object, ...], ActionFlow] = {}
         for node, behaviour in self._instance.behaviours.items():
-            can_act = behaviour.role in _FILLED_IN or (Trait.CODE in node.traits and may_act(node))
-            if can_act and node not in node.workflow.switched_off:
+            if _can_act(node, behaviour.role) and node not in node.workflow.switched_off:
                 for flow in self._into(node, behaviour.role):
                     key = *flow[:3], holds(flow.approval)
                     if key not in found or len(flow.via) < len(found[key].via):
@@ -109,7 +109,7 @@ class Sinks:
                 yield flow
 
     def _sends_credential(self, ai: Node, request: Node) -> bool:
-        if Trait.REQUEST not in request.traits or not requests.is_authenticated(request):
+        if Trait.REQUEST not in request.traits or not requests.carries_a_credential(request):
             return False
         host, _, _ = requests.split_url(requests.url_of(request))
         writers = self._answers(request, all_reads(host, exact=True), True)
@@ -182,6 +182,8 @@ class Sinks:
         for ai in self._instance.nodes(NodeRole.AI):
             if ai.kind == "agent" and ai.text("agent") == "sqlAgent":
                 yield ActionFlow(ai, ai, SinkKind.QUERY, ("agent",))
+            if has_a_shell(ai):
+                yield ActionFlow(ai, ai, SinkKind.COMMAND, ("command",))
             if not self._instance.behaviours[ai].is_sure:
                 yield ActionFlow(ai, ai, SinkKind.UNSEEN)
         for workflow in self._instance.workflows:
@@ -203,6 +205,12 @@ class Sinks:
                 is_one_astray or ai.lost_tool or ai in cut_off
             ):
                 yield ActionFlow(ai, ai, SinkKind.UNSEEN, doubt=doubt)
+
+
+def _can_act(node: Node, role: NodeRole) -> bool:
+    if role is NodeRole.AI and (Trait.REQUEST in node.traits or node.kind in SHELLS):
+        return True
+    return role in _FILLED_IN or (Trait.CODE in node.traits and may_act(node))
 
 
 def _of_ais(producers: Producers) -> Producers:

@@ -13,7 +13,7 @@ from awml.formats.n8n.dataflow.stores import is_table
 from awml.formats.n8n.dataflow.tracer import Tracer
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.knowledge.triggers import Lock, Trigger, trigger_named
-from awml.formats.n8n.senders import is_guarded
+from awml.formats.n8n.senders import tests_a_secret, tests_the_sender
 from awml.formats.n8n.syntax.export import Node, strings, text_of
 from awml.formats.n8n.syntax.expressions import all_reads, is_computed
 from awml.formats.n8n.wording import Doubt, Repair, Unseen, Way, Who, doubt_at, state_trust
@@ -53,8 +53,7 @@ class Sources:
         if said.trusted is False:
             return open_origin(node, Who.UNTRUSTED(node.name))
         if role is NodeRole.TRIGGER:
-            origin = self._trigger(node)
-            return None if origin and is_guarded(node, self._tracer) else origin
+            return self._screened(node, self._trigger(node))
         if node.kind == "form" and role is NodeRole.READ:
             return self._later_page(node)
         if givers := self._givers_of_its_url(node):
@@ -65,6 +64,13 @@ class Sources:
         if not is_sure or role in (NodeRole.UNKNOWN, NodeRole.CALL) or effects_of(node).calls_out:
             return None if said.does else unseen_origin(node, _what_it_brings(node))
         return None
+
+    def _screened(self, trigger: Node, origin: Origin | None) -> Origin | None:
+        if origin is None or tests_the_sender(trigger, self._tracer):
+            return None
+        if tests_a_secret(trigger, self._tracer):
+            return unseen_origin(trigger, Doubt(Unseen.FIRER(trigger.name), state_trust(trigger)))
+        return origin
 
     def _trigger(self, node: Node) -> Origin | None:
         row, name = trigger_named(node.service), node.name

@@ -17,7 +17,7 @@ from awml.automation.knowledge.verbs import Sense, has_word, only_reads, words_o
 from awml.formats.n8n.knowledge.labels import LABELS
 from awml.formats.n8n.knowledge.nodes import TABLE
 from awml.formats.n8n.knowledge.parameters import TARGETS, SinkKind, listed_sink, parameters
-from awml.formats.n8n.knowledge.services import Trait, acts_outside, traits_of
+from awml.formats.n8n.knowledge.services import Trait, traits_of
 from awml.formats.n8n.knowledge.triggers import trigger_named
 
 PACKAGES = ("n8n-nodes-base", "@n8n/n8n-nodes-langchain")
@@ -183,6 +183,11 @@ def operation_targets(description, resource, operation, siblings):
             name = field.get("displayName", "").strip() or path[-1]
             found[".".join(path)] = name, sink.name
     return found
+
+
+def acts_outside(kind):
+    """Whether the operations of one of n8n's own nodes that don't only read change something."""
+    return all(trait > Trait.ONLY_READS for trait in traits_of(kind))
 
 
 def writing_operations(facts):

@@ -148,9 +148,17 @@ def test_field_through_code(text, is_the_ais):
     assert after(code(text), "to") == ("steered" if is_the_ais else "safe")
 
 
-def test_python_passes_on_all_that_it_mentions():
-    python = node("code", language="python", pythonCode="return _('AI').all()")
-    assert after(python, "to") == "steered"
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("return {'to': _('AI').first().json.output}", "steered"),
+        ("return [{'to': each['json']['output']} for each in items]", "steered"),
+        ("return {'to': 'me@example.org', 'note': _json.output}", "safe"),
+        ("class A: pass\nreturn {'to': 'me@example.org', 'note': _json.output}", "steered"),
+    ],
+)
+def test_fields_of_python(text, expected):
+    assert after(node("code", language="python", pythonCode=text), "to") == expected
 
 
 def test_loop_keeps_its_text():

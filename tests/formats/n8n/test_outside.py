@@ -115,3 +115,105 @@ def test_advice_says_where_a_node_that_is_not_on_the_canvas_is():
     (found,) = report_on(flow("In -> AI; It -tool> AI", In=INBOX, AI=agent(), It=call)).findings
     assert found.help.startswith('paste the "Workflow JSON" of "It" onto an empty canvas')
     assert '"Mail"' in found.help
+
+
+KEYED = {"headerParameters": {"parameters": [{"name": "X-API-Key", "value": "abc"}]}}
+
+
+@pytest.mark.parametrize(
+    ("url", "given", "expected"),
+    [
+        (ai(), SIGNED, "steered"),
+        (ai(), KEYED, "steered"),
+        ("=https://{{ $fromAI('host') }}/a", SIGNED, "steered"),
+        (ai(), {}, "writes"),
+        ("=https://api.notion.com/v1/{{ $fromAI('path') }}", SIGNED, "safe"),
+        (expr("'https://api.notion.com/v1/' + $fromAI('path')"), SIGNED, "safe"),
+    ],
+)
+def test_a_get_takes_its_credential_to_the_host_that_the_ai_picks(url, given, expected):
+    tool = node("httpRequestTool", 4, url=url, **given)
+    found = report_on(flow("In -> AI; Get -tool> AI", In=INBOX, AI=agent(), Get=tool)).findings
+    is_critical = any(each.level.value == "critical" for each in found)
+    assert is_critical == (expected == "steered")
+    assert expected in verdict("In -> AI; Get -tool> AI", In=INBOX, AI=agent(), Get=tool)
+
+
+@pytest.mark.parametrize(
+    ("method", "url", "body", "expected"),
+    [
+        ("PATCH", "=https://a.supabase.co/rest/v1/leads?name=eq.{{ $json.output }}", "", "steered"),
+        (
+            "PATCH",
+            "=https://a.supabase.co/rest/v1/leads?name=eq.a",
+            '={"name": "{{ $json.output }}"}',
+            "writes",
+        ),
+        (
+            "POST",
+            expr("'https://api.telegram.org/bot1/sendMessage?text=' + $json.output"),
+            "",
+            "writes",
+        ),
+        (
+            "POST",
+            "https://api.linear.app/graphql",
+            '={"query": "mutation { a(b: \\"{{ $json.output }}\\") }"}',
+            "steered",
+        ),
+        (
+            "POST",
+            "https://api.linear.app/graphql",
+            '={"query": "mutation", "variables": {"b": "{{ $json.output }}"} }',
+            "writes",
+        ),
+        (
+            "POST",
+            "https://api.cal.com/v2/bookings",
+            '={"attendee": {"email": "{{ $json.output }}"} }',
+            "steered",
+        ),
+        ("POST", "https://example.org/call", '={"number": "{{ $json.output }}"}', "steered"),
+        ("POST", "https://api.notion.com/v1/pages", '={"email": "{{ $json.output }}"}', "writes"),
+    ],
+)
+def test_targets_of_a_request(method, url, body, expected):
+    request = node("httpRequest", 4, method=method, url=url, jsonBody=body)
+    assert verdict("In -> AI -> It", In=INBOX, AI=agent(), It=request) == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ("[$json.output, 7]", "writes"),
+        ("[7, $json.output]", "steered"),
+        ("[...$json.output]", "steered"),
+    ],
+)
+def test_a_list_of_a_querys_values(values, expected):
+    query = "UPDATE notes SET text = $1 WHERE id = $2"
+    options = {"queryReplacement": expr(values)}
+    update = node("postgres", 2.5, operation="executeQuery", query=query, options=options)
+    assert verdict("In -> AI -> It", In=INBOX, AI=agent(), It=update) == expected
+
+
+@pytest.mark.parametrize(
+    ("field", "expected"), [("kept.note", "steered"), ("kept.to", "writes"), ("note", "writes")]
+)
+def test_redis_keeps_fields_apart(field, expected):
+    value = expr("JSON.stringify({ to: 'me', note: $json.output })")
+    nodes = {
+        "Put": node("redis", operation="set", key="a", value=value),
+        "Take": node("redis", operation="get", key="a", propertyName="kept"),
+        "Send": send(expr(f"$json.{field}")),
+    }
+    assert verdict("In -> AI -> Put -> Take -> Send", In=INBOX, AI=agent(), **nodes) == expected
+
+
+@pytest.mark.parametrize(("field", "expected"), [("output", "steered"), ("count_output", "safe")])
+def test_a_count_holds_no_text(field, expected):
+    nodes = {
+        "Sum": node("summarize", fieldsToSplitBy="output"),
+        "Send": send(expr(f"$json.{field}")),
+    }
+    assert verdict("In -> AI -> Sum -> Send", In=INBOX, AI=agent(), **nodes) == expected

@@ -243,6 +243,19 @@ def test_agent_is_shown_an_uploaded_picture():
         (f"if ({SENDER} !== 7) return {{ refused: true }};", "steered"),
         (f"if ($json.message.text) return items; if ({SENDER} !== 7) return [];", "steered"),
         ("if ($json.message.from.first_name !== 'A') return [];", "steered"),
+        (
+            f"if (!$json.message) return []; f(); if (7 != {SENDER} || x) {{ f(); return []; }}",
+            "safe",
+        ),
+        (f"const ok = [7].includes({SENDER}); if (!ok) return [];", "safe"),
+        (f"let ok = {SENDER} === 7; if (x) ok = true; if (!ok) return [];", "steered"),
+        (f"if ({SENDER} === 7 && x) return items; else return []; //", "safe"),
+        (f"if ({SENDER} === 7) return items;", "steered"),
+        (f"if ({SENDER} !== 7) {{ if (x) return items; return []; }}", "steered"),
+        (f"if (x) {{ if ({SENDER} !== 7) return []; }}", "steered"),
+        (f"try {{ if ({SENDER} !== 7) throw 1; }} catch {{}}", "steered"),
+        ("return items.filter(each => each.json.message.from.id === 7); //", "safe"),
+        ("return items.filter(each => each.json.message.from.id === 7 || x); //", "steered"),
     ],
 )
 def test_sender_that_is_tested_in_code(opening, expected):
@@ -270,3 +283,54 @@ def test_run_whose_trigger_is_disabled(other, wiring, expected):
     nodes = {"Off": {**DAILY, "disabled": True}, "Feed": node("rssFeedRead"), "AI": agent()}
     wiring = f"Off -> Feed -> AI; Run -tool> AI; {wiring}"
     assert verdict(wiring, Other=other, Run=SHELL, **nodes) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"return {{ ...$json, ok: [7].includes({SENDER}) }}", "safe"),
+        (f"const ok = {SENDER} === 7; return [{{ json: {{ ok }} }}]", "safe"),
+        (f"if ({SENDER} !== 7) return {{ ok: false }}; return {{ ok: true }}", "safe"),
+        (f"if ({SENDER} !== 7) return {{ ok: 'no' }}; return {{ ok: true }}", "steered"),
+        (f"return {{ ok: {SENDER} === 7, ...$json.message }}", "steered"),
+        (f"return {{ ok: {SENDER} !== 7 }}", "steered"),
+    ],
+)
+def test_flag_from_code_that_an_if_tests(text, expected):
+    nodes = {
+        "In": node("telegramTrigger"),
+        "Code": code(text),
+        "If": testing(condition("$json.ok")),
+    }
+    nodes |= {"AI": agent("$('In').item.json.message.text"), "Run": SHELL}
+    assert verdict("In -> Code -> If -> AI; Run -tool> AI", **nodes) == expected
+    assert verdict("In -> Code -> If -1> AI; Run -tool> AI", **nodes) == "steered"
+
+
+@pytest.mark.parametrize(
+    ("test", "expected"),
+    [
+        (condition(f"{SENDER} === 7"), "safe"),
+        (condition(f"{SENDER} === 7 || $json.x"), "steered"),
+        (condition(f"{SENDER} !== 7"), "steered"),
+        (condition(SENDER, "regex", "^(7|8)$"), "safe"),
+        (condition(SENDER, "regex", "^7|8$"), "steered"),
+    ],
+)
+def test_sender_that_is_tested_in_an_expression(test, expected):
+    nodes = {"In": node("telegramTrigger"), "If": testing(test), "Run": SHELL}
+    assert verdict("In -> If -> AI; Run -tool> AI", AI=agent("$json"), **nodes) == expected
+
+
+@pytest.mark.parametrize(
+    ("test", "expected"),
+    [
+        (testing(condition("$json.headers['x-api-key']", "equals", expr("$env.KEY"))), "unjudged"),
+        (code("if ($json.body.secret !== 'abc') throw Error(); return items"), "unjudged"),
+        (testing(condition("$json.headers['x-event']", "equals", "push")), "steered"),
+        (testing(condition("$json.body.token", "equals", expr("$json.body.other"))), "steered"),
+    ],
+)
+def test_webhook_that_tests_a_secret_of_its_own(test, expected):
+    nodes = {"In": WEBHOOK, "Test": test, "AI": agent("$json.body"), "Run": SHELL}
+    assert verdict("In -> Test -> AI; Run -tool> AI", **nodes) == expected

@@ -1,6 +1,7 @@
 """Each row of the tables does what it says, and names only nodes that exist."""
 
 from fnmatch import fnmatchcase
+from functools import partial
 
 import pytest
 
@@ -15,7 +16,7 @@ from awml.formats.n8n.knowledge.parameters import (
     targets,
     targets_of,
 )
-from awml.formats.n8n.knowledge.services import Trait, acts_outside, services
+from awml.formats.n8n.knowledge.services import Trait, services
 from awml.formats.n8n.knowledge.triggers import triggers
 from tests.formats.n8n.flows import (
     DAILY,
@@ -29,7 +30,7 @@ from tests.formats.n8n.flows import (
     send,
     verdict,
 )
-from tests.formats.n8n.renew_table import writing_operations
+from tests.formats.n8n.renew_table import acts_outside, writing_operations
 
 OWN = {kind: rows for package in packages().values() for kind, rows in package["types"].items()}
 
@@ -103,7 +104,11 @@ def test_trigger(row):
 @pytest.mark.parametrize("row", parameters(), ids=lambda row: row.example)
 def test_parameter(row):
     *place, key = row.example.split(":")
-    alone = column_sink if Place.COLUMN in row.of else argument_sink
+    alone = (
+        column_sink
+        if Place.COLUMN in row.of
+        else partial(argument_sink, is_to_a_chat=bool(row.trait))
+    )
     assert (parameter_sink(*place, (key,))[0] if place else alone(key)) is row.sink
 
 

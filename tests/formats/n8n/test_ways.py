@@ -62,7 +62,7 @@ def test_what_comes_back(middle, field, expected):
     [
         (
             node("redis", operation="set", key="a", value=OUTPUT),
-            node("redis", operation="get", key="a"),
+            node("redis", operation="get", key="a", propertyName="data"),
         ),
         (
             node("convertToFile", operation="toText", sourceProperty="output"),

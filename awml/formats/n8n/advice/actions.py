@@ -29,6 +29,10 @@ def edits_of_action(flow: ActionFlow, analysis: Analysis) -> Iterator[Edit]:
     if node is flow.ai:
         if flow.sink is SinkKind.QUERY:
             yield Edit(Change.REPLACE_SQL_AGENT, node.name, node.site())
+        elif flow.sink is SinkKind.CODE:
+            yield Edit(Change.STOP_EVALUATING, node.name, node.site())
+        elif flow.sink is SinkKind.COMMAND:
+            yield _approval(flow, (), analysis)._replace(evidence=Part.THE_PROMPT())
         return
     keys = _chosen_keys(flow, analysis)
     approval = _approval(flow, keys, analysis)

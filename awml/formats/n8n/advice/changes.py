@@ -103,6 +103,7 @@ class Part(Wording):
         "back: {1}"
     )
     THE_TEXT = "what the AI wrote"
+    THE_PROMPT = "all that the AI is given"
     THE_VALUE = "the value of {0:q}"
     THE_ANSWER = "the whole answer of {0:q}"
     THE_MATCH = "the value of the column to match on"

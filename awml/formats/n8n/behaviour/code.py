@@ -2,12 +2,15 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.syntax.export import Node, strings
 from awml.formats.n8n.syntax.expressions import code_mentions
 from awml.formats.n8n.syntax.references import CodeEffects, Reference, Root, own
+
+if TYPE_CHECKING:
+    from awml.formats.n8n.syntax.javascript.reader import CodeReader
 
 _BARE_ITEM = re.compile(r"(?<![\w.$])item\b")
 """In the old Function Item node it holds the fields themselves."""
@@ -45,6 +48,18 @@ def given_to_code(node: Node) -> list[Reference]:
     return [own(), *found] if node.is_langchain else list(found)
 
 
+def reader_for(node: Node) -> "CodeReader | None":
+    """None if the code can't be followed."""
+    from awml.formats.n8n.syntax.javascript.reader import parsed_code
+
+    text, is_python, _ = code_of(node)
+    if is_python:
+        from awml.formats.n8n.syntax.python.translation import as_javascript
+
+        text = as_javascript(text) or ""
+    return parsed_code(text) if text and not node.is_langchain else None
+
+
 def may_act(node: Node) -> bool:
     """Whether a node's code is written by an expression, or does more than compute."""
     code = code_of(node)
@@ -58,7 +73,7 @@ def effects_of(node: Node) -> CodeEffects:
 @lru_cache(maxsize=256)
 def _effects(code: Code) -> CodeEffects:
     if code.is_python:
-        from awml.formats.n8n.syntax.python import python_effects
+        from awml.formats.n8n.syntax.python.effects import python_effects
 
         return python_effects(code.text)
     found = (word for word in _ACTING_WORDS if word in code.text)

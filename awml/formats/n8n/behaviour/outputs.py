@@ -16,10 +16,10 @@ _OUTPUT_KEYS = {
     "informationExtractor": ("output",),
 }
 _ANSWER_KEYS = (
-    "0", "answer", "body", "candidates", "choices", "citations", "completion", "content", "data",
+    "0", "answer", "candidates", "choices", "citations", "completion", "content", "data",
     "generated_text", "generations", "mergedResponse", "merged_response", "message", "output",
     "output_text", "outputs", "parts", "response", "result", "results", "search_results",
-    "segments", "text",
+    "segments", "stdout", "text",
 )  # fmt: skip
 """Where a vendor's reply holds the answer."""
 
@@ -62,6 +62,8 @@ def can_name_a_target(node: Node, field: ItemField) -> bool:
         return False
     if Trait.AGENT in node.traits or not node.is_known or not field:
         return True
+    if field[0] == "body":
+        return "fullResponse" in str(node.option("options")) or Trait.REQUEST not in node.traits
     return field[0] in _ANSWER_KEYS and field[:2] not in (("message", "chat"), ("message", "from"))
 
 

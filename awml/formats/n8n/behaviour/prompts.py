@@ -1,6 +1,9 @@
 """What an AI node reads from its input and from other nodes, with or without an expression."""
 
+from awml.formats.n8n.behaviour.code import given_to_code
 from awml.formats.n8n.behaviour.slots import loaded
+from awml.formats.n8n.behaviour.unmarked_ais import SHELLS
+from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.syntax.export import Node, mappings
 from awml.formats.n8n.syntax.expressions import all_reads, reads
 from awml.formats.n8n.syntax.references import BINARY, Reference, Root, own
@@ -12,6 +15,8 @@ _MEDIA = ("audio", "document", "image", "video")
 def prompt_of(node: Node) -> list[Reference]:
     if node.workflow.has_no_parameters:
         return [own(), Reference(Root.MODEL)]
+    if Trait.CODE in node.traits:
+        return given_to_code(node)
     found = all_reads(node.parameters)
     kind, (resource, operation, _) = node.kind, node.operation
     if kind == "agentTool" and "text" not in node.parameters:
@@ -25,7 +30,7 @@ def prompt_of(node: Node) -> list[Reference]:
         found.append(own(BINARY))
     elif not node.is_known:
         found.append(own())
-    elif not node.is_langchain and not found:
+    elif not (node.is_langchain or found or kind in SHELLS):
         found.append(own(BINARY))
     for tool in node.attached("ai_tool"):
         # The model reads a tool's description, but an app's own `description` is what it writes.

@@ -9,17 +9,25 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from awml.automation.knowledge.hosts import Address, Purpose, address_of, purpose_of
-from awml.automation.knowledge.models import Offer, gives_text, provider_at
+from awml.automation.knowledge.models import Offer, gives_text, provider_at, suggests_model
 from awml.automation.knowledge.verbs import Sense, has_word, only_reads, says_it_writes, words_of
 from awml.formats.n8n.behaviour.roles import MAIL, WEB, Behaviour, NodeRole
 from awml.formats.n8n.syntax.export import Node, mapping, mappings, strings, text_of
-from awml.formats.n8n.syntax.expressions import expression_reads, is_computed, literal, pieces
+from awml.formats.n8n.syntax.expressions import (
+    expression_reads,
+    is_computed,
+    literal,
+    pieces,
+    spelled_out,
+)
 from awml.source import Path
 
 _SECRET = re.compile(r"auth|token|key|secret|appid", re.IGNORECASE)
 _KEY_BEFORE = re.compile(r"""([\w-]+)["']?\s*[:=][^:=,&]*$""")
 _PLACEHOLDER = re.compile(r"(?<!\{)\{([\w -]+)\}")
 _JSON_PAIR = re.compile(r'"(\w++)"\s*+:\s*+("[^"]*+"|-?\d++)')
+_OBJECT_KEY = re.compile(r"""[{,]\s*+["']?(\w++)["']?\s*+:""")
+_URL_VARIABLE = re.compile(r"^=\s*\{\{\s*\$(?:env|vars)\.(\w+)")
 _LEFT_FOR_THE_OWNER = "<__PLACEHOLDER_VALUE__"
 """n8n's own builder of workflows writes this. Until it is filled in, the request goes nowhere."""
 _BY_MODEL = "{{ $fromAI('') }}"
@@ -47,7 +55,7 @@ def url_key(node: Node) -> str:
 
 
 def url_of(node: Node) -> str:
-    return _with_placeholders(node, node.text(url_key(node)))
+    return spelled_out(_with_placeholders(node, node.text(url_key(node))))
 
 
 def _with_placeholders(node: Node, text: str) -> str:
@@ -110,9 +118,11 @@ def json_body_of(node: Node) -> tuple[str, str]:
 
 def changes_a_record(node: Node) -> bool:
     """Whether it alters something that is there already, which an id among its arguments names."""
-    return method_of(node) in _CHANGING or has_word(
-        address(node).path, Sense.ALTERS, Sense.DESTROYS
-    )
+    return has_a_changing_method(node) or has_word(address(node).path, Sense.ALTERS, Sense.DESTROYS)
+
+
+def has_a_changing_method(node: Node) -> bool:
+    return method_of(node) in _CHANGING
 
 
 def _named(text: str, path: Path) -> list[Argument]:
@@ -173,6 +183,8 @@ def request_behaviour(node: Node) -> Behaviour:
             NodeRole.AI, WEB if provider.searches_web else "", provider.offers is Offer.MODEL
         )
     is_public = purpose is Purpose.RESELLS or has_word(place.path, Sense.NAMES_PUBLIC_TEXT)
+    if not is_known and method == "POST" and _seems_to_ask_a_model(node):
+        return Behaviour(NodeRole.AI, is_sure=False)
     if purpose is None or not is_known:
         return _to_an_unknown_service(node, place, is_public)
     if purpose in _BY_ANY_METHOD:
@@ -180,6 +192,26 @@ def request_behaviour(node: Node) -> Behaviour:
     if not only_gets(node) or (purpose is Purpose.CHATS and _ends_in_a_writing_verb(place)):
         return Behaviour(NodeRole.WRITE)
     return Behaviour(NodeRole.READ, _TEXT_READ_AT.get(purpose, WEB if is_public else ""))
+
+
+def _seems_to_ask_a_model(node: Node) -> bool:
+    """By its credential's type, by the variable that holds its URL, or by the keys of its body."""
+    credential = node.text("nodeCredentialType").removesuffix("Api")
+    names = credential, *words_of(credential), *_URL_VARIABLE.findall(node.text("url"))
+    if any(map(suggests_model, names)):
+        return gives_text(fixed_url(node))
+    rows = mappings(node.option("bodyParameters", "parameters"))
+    keys = {*object_keys(json_body_of(node)[1]), *(text_of(row.get("name")) for row in rows)}
+    return {"model", "messages"} <= keys
+
+
+def object_keys(text: str) -> list[str]:
+    """Those of the JSON, or of the objects in the expressions, of a parameter."""
+    return _OBJECT_KEY.findall(text)
+
+
+def is_graphql(node: Node) -> bool:
+    return "graphql" in node.text("url").lower() or address(node).host == "api.monday.com"
 
 
 def _to_an_unknown_service(node: Node, place: Address, is_public: bool) -> Behaviour:
@@ -202,7 +234,7 @@ def only_gets(node: Node) -> bool:
     if node.kind == "graphql":
         query = literal(node.text("query"), "").strip()
         return bool(query) and "mutation" not in query
-    if method_of(node) == "POST" and "graphql" in node.text("url").lower():
+    if method_of(node) == "POST" and is_graphql(node):
         body = " ".join(literal(text) for _, text in strings(node.parameters))
         return bool(re.search(r"query\W+(?:query\b|\{(?!\}))", body)) and "mutation" not in body
     return method_of(node) in ("GET", "HEAD", "OPTIONS")
@@ -218,6 +250,23 @@ def is_anonymous(node: Node) -> bool:
 def is_authenticated(node: Node) -> bool:
     """Whether n8n adds a stored credential to the request."""
     return node.text("authentication") not in ("", "none")
+
+
+def carries_a_credential(node: Node) -> bool:
+    """Whether a key goes with it whatever its URL is."""
+    rows = [
+        *mappings(node.option("headerParameters", "parameters")),
+        *mappings(node.option("parametersHeaders", "values")),
+    ]
+    names = [text_of(row.get("name")) for row in rows] + object_keys(node.text("jsonHeaders"))
+    return is_authenticated(node) or any(map(_SECRET.search, names))
+
+
+def chosen_host(node: Node) -> str:
+    """The expression with which its URL's host begins, if there is one."""
+    url = url_of(node)
+    before, code = next(pieces(url[1:]), ("", "")) if is_computed(url) else ("", "")
+    return f"={{{{ {code} }}}}" if code and before.strip() in ("", "http://", "https://") else ""
 
 
 def _has_a_key(node: Node) -> bool:

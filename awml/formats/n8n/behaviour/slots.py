@@ -15,6 +15,7 @@ from awml.formats.n8n.behaviour.columns import (
     takes_whole_items,
 )
 from awml.formats.n8n.behaviour.roles import Behaviour, NodeRole
+from awml.formats.n8n.behaviour.unmarked_ais import SHELLS
 from awml.formats.n8n.knowledge.parameters import SinkKind, argument_sink, parameter_sink
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.settings import Statement
@@ -37,7 +38,20 @@ class Slot(NamedTuple):
     references: list[Reference]
 
 
-_OBJECT_KEY = re.compile(r"""[{,]\s*+["']?(\w++)["']?\s*+:""")
+_ADDRESSING = frozenset(
+    (
+        "booking",
+        "bookings",
+        "call",
+        "calls",
+        "invitations",
+        "invite",
+        "send",
+        "sms",
+        "subscriptions",
+    )
+)
+"""In the path of a request, these show that a number or an address in it is a recipient."""
 _ADDRESS_KEYS = ("Email", "address", "email", "id", "number", "phone")
 _PICKS_ROWS = re.compile(r"\s*+(?:update|delete)\b.*?\bwhere\b(.*)", re.I | re.S)
 _QUERY_KEYS = ("query", "sqlQuery")
@@ -53,8 +67,12 @@ def slots_of(node: Node, behaviour: Behaviour, said: Statement) -> list[Slot]:
         return []
     if role is NodeRole.UNKNOWN:
         return [Slot(SinkKind.UNSEEN, (), [*all_reads(node.parameters), *_whole_input(node)])]
+    if Trait.CODE in node.traits and not said.does:
+        return list(_code(node))
     if role is NodeRole.LOGIC:
-        return list(_code(node)) if Trait.CODE in node.traits else []
+        return []
+    if role is NodeRole.AI and node.kind in SHELLS:
+        return list(_write(node, said))
     if role is NodeRole.CALL:
         return list(_call(node))
     if Trait.REQUEST in node.traits and not said.does:
@@ -114,12 +132,22 @@ def _picked_rows(node: Node) -> Iterator[Slot]:
     given = text_of(node.option("options", "queryReplacement"))
     if clause and is_computed(given):
         places = {int(number) for number in re.findall(r"\$(\d{1,4})", clause)}
-        place = 1
-        for before, code in pieces(given):
-            place += before.count(",")
-            # One expression may give the whole list.
-            if place in places or (places and code.startswith("[")):
+        for place, code in _listed_values(given):
+            if place in places or (places and not place):
                 yield _slot(SinkKind.RECORD, ("options", "queryReplacement"), f"={{{{ {code} }}}}")
+
+
+def _listed_values(text: str) -> Iterator[tuple[int, str]]:
+    """Each expression among a query's parameters, with its number, or 0 if it may have any."""
+    place = 1
+    for before, code in pieces(text):
+        place += before.count(",")
+        if not code.startswith("["):
+            yield place, code
+        else:
+            from awml.formats.n8n.syntax.javascript.tree import elements_of
+
+            yield from list(enumerate(elements_of(code), 1)) or [(0, code)]
 
 
 def _write(node: Node, said: Statement) -> Iterator[Slot]:
@@ -204,11 +232,17 @@ def _request(node: Node, behaviour: Behaviour) -> Iterator[Slot]:
         yield from _writing_request(node, behaviour)
     elif behaviour.role in (NodeRole.READ, NodeRole.CONVERT):
         yield from _reading_request(node, behaviour)
+    elif behaviour.is_sure:
+        yield _slot(SinkKind.URL, (requests.url_key(node),), requests.chosen_host(node))
+    else:
+        yield from _writing_request(node, behaviour)
 
 
 def _reading_request(node: Node, behaviour: Behaviour) -> Iterator[Slot]:
     key, is_get = (requests.url_key(node),), requests.only_gets(node)
     host, path, _ = requests.split_url(requests.url_of(node))
+    if is_get and requests.carries_a_credential(node):
+        yield _slot(SinkKind.URL, key, requests.chosen_host(node))
     if behaviour.role is NodeRole.READ or not is_get:
         yield _slot(SinkKind.PAGE if is_get else SinkKind.URL, key, host)
     if purpose_of(requests.address(node)) is Purpose.RELAYS_PAGES:
@@ -233,14 +267,16 @@ def _writing_request(node: Node, behaviour: Behaviour) -> Iterator[Slot]:
     yield _slot(SinkKind.URL, (requests.url_key(node),), host + path)
     yield _slot(SinkKind.URL, ("method",), node.text("method"))
     body_key, body = requests.json_body_of(node)
-    names = dict.fromkeys(_OBJECT_KEY.findall(body) if is_computed(body) else ())
+    names = dict.fromkeys(requests.object_keys(body) if is_computed(body) else ())
     builds_an_object = False
     for argument in requests.arguments_of(node):
         yield _slot(SinkKind.CONTENT, argument.path, argument.text)
         # An object that one expression builds is judged by its own keys.
-        is_object = not argument.key and _OBJECT_KEY.search(argument.text) and "..." not in body
+        is_object = not argument.key and requests.object_keys(argument.text) and "..." not in body
         builds_an_object = builds_an_object or bool(is_object)
-        if not is_object and (sink := _argument_sink(argument.key, node, behaviour)):
+        if _is_a_filter(argument, node):
+            yield _slot(SinkKind.RECORD, argument.path, argument.text)
+        elif not is_object and (sink := _argument_sink(argument.key, node, behaviour)):
             yield _slot(sink, argument.path, argument.text)
     # Where expressions only fill in written-out JSON, each has been judged by the key before it.
     for name in names:
@@ -255,9 +291,19 @@ def _writing_request(node: Node, behaviour: Behaviour) -> Iterator[Slot]:
         yield Slot(SinkKind.CONTENT, (), [own(BINARY)])
 
 
+def _is_a_filter(argument: requests.Argument, request: Node) -> bool:
+    """Whether it is in the query of a request that changes whatever the query matches."""
+    in_query = argument.path[0] in ("url", "jsonQuery", "parametersQuery", "queryParameters")
+    has_no_known_use = argument_sink(argument.key) is SinkKind.UNSEEN
+    return in_query and has_no_known_use and requests.has_a_changing_method(request)
+
+
 def _argument_sink(key: str, request: Node, behaviour: Behaviour) -> SinkKind | None:
     """What an argument of a request that writes decides, besides its content."""
-    sends = requests.is_to_a_chat(request) or "send" in words_of(requests.address(request).path)
+    if key == "query" and requests.is_graphql(request):
+        return SinkKind.QUERY
+    words = words_of(requests.address(request).path)
+    sends = requests.is_to_a_chat(request) or not _ADDRESSING.isdisjoint(words)
     sink = argument_sink(key, is_to_a_chat=sends)
     if sink is SinkKind.RECORD and not requests.changes_a_record(request):
         return SinkKind.UNSEEN

@@ -6,12 +6,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from awml.formats.n8n.dataflow.branches import Constants, constants_passed_by, skipped_nodes
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.syntax.export import Node, Workflow, mapping, mappings, reached_from, text_of
 from awml.formats.n8n.syntax.shapes import workflows_in
 from awml.source import JsonSource, Unreadable, parse_json
 
 _OWN_ID = re.compile(r"=\s*\{\{\s*\$workflow\.id\s*\}\}\s*")
+_MOST_NARROWINGS = 500
+"""Each walks a whole sub-workflow. Further calls are taken to run all of theirs."""
 
 
 class Callee(NamedTuple):
@@ -62,6 +65,22 @@ class Calls:
                     for server in servers:
                         self.callers[server].append((node, True))
             waiting += self.inline[written:]
+        self.skipped: dict[Node, frozenset[Node]] = {}
+        """For a call, the nodes of its callees that it never runs."""
+        self.narrowed: set[Node] = set()
+        """The nodes that some call skips."""
+        self._narrow()
+
+    def _narrow(self) -> None:
+        known: dict[tuple[Constants, tuple[Callee, ...]], frozenset[Node]] = {}
+        for call, callees in self.callees.items():
+            if constants := constants_passed_by(call):
+                key = constants, tuple(callees)
+                if key not in known and len(known) < _MOST_NARROWINGS:
+                    each = (skipped_nodes(start, constants) for start, _ in callees)
+                    known[key] = frozenset[Node]().union(*each)
+                    self.narrowed |= known[key]
+                self.skipped[call] = known.get(key, frozenset())
 
     def is_seen(self, call: Node) -> bool:
         return any(callee.sure for callee in self.callees.get(call, ()))

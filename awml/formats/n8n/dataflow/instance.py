@@ -8,6 +8,7 @@ from awml.automation.ports import CLOSED, Ports
 from awml.formats.n8n.behaviour.requests import request_behaviour
 from awml.formats.n8n.behaviour.roles import Behaviour, NodeRole, behaviour_of
 from awml.formats.n8n.behaviour.slots import Slot, runs_a_fixed_select, slots_of
+from awml.formats.n8n.behaviour.unmarked_ais import SHELLS, names_a_model, unmarked_ai
 from awml.formats.n8n.dataflow.calls import Calls
 from awml.formats.n8n.dataflow.joins import Joins
 from awml.formats.n8n.dataflow.stores import Store, Stores, stores_of
@@ -15,7 +16,7 @@ from awml.formats.n8n.knowledge.nodes import LANGCHAIN
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.settings import Statements
 from awml.formats.n8n.syntax.export import Node, Values, Workflow, mapping, mappings, text_of
-from awml.formats.n8n.syntax.expressions import literal
+from awml.formats.n8n.syntax.expressions import literal, spelled_out
 
 _STATED_ROLES = {
     "reads": NodeRole.READ,
@@ -24,6 +25,8 @@ _STATED_ROLES = {
     "runs": NodeRole.WRITE,
     "ai": NodeRole.AI,
 }
+_TYPES_OF_AIS = (LANGCHAIN, ".openAi", ".perplexity", ".executeWorkflow", *SHELLS)
+_CODE_KEYS = ("functionCode", "jsCode", "pythonCode")
 _SERVED_BY_SETTINGS = (NodeRole.READ, NodeRole.WRITE, NodeRole.CONVERT)
 
 
@@ -67,6 +70,8 @@ class Instance:
         if (does := self.statements.about(node).does) and not node.is_trigger:
             return Behaviour(_STATED_ROLES[does])
         behaviour = request_behaviour(node) if Trait.REQUEST in node.traits else behaviour_of(node)
+        if ai := unmarked_ai(node):
+            return ai
         if is_blank(node, behaviour):
             return Behaviour(NodeRole.UNKNOWN)
         if runs_a_fixed_select(node):
@@ -80,16 +85,23 @@ def may_hold_ai(workflow: Values) -> bool:
     """A quick test of a workflow as parsed, which is false only if no node is or calls an AI."""
     nodes = mappings(workflow["nodes"])
     types = " ".join([str(node.get("type")) for node in nodes])
-    if any(word in types for word in (LANGCHAIN, ".openAi", ".perplexity", ".executeWorkflow")):
+    if any(word in types for word in _TYPES_OF_AIS):
         return True
-    if any("ai_tool" in mapping(each) for each in mapping(workflow, "connections").values()):
-        return True
-    urls = [
-        text_of(mapping(node, "parameters").get("url"))
-        for node in nodes
-        if "httpRequest" in str(node.get("type"))
-    ]
-    return any(url.lstrip("= ").startswith("{{") or provider_at(literal(url)) for url in urls)
+    links = (key for each in mapping(workflow, "connections").values() for key in mapping(each))
+    return any(key != "main" for key in links) or any(map(_may_call_a_model, nodes))
+
+
+def _may_call_a_model(node: Values) -> bool:
+    given = mapping(node, "parameters")
+    if "httpRequest" not in str(node.get("type")):
+        return any(names_a_model(text_of(given.get(key))) for key in _CODE_KEYS)
+    url = literal(spelled_out(text_of(given.get("url")))).strip()
+    is_a_post = "post" in str(given.get("method") or given.get("requestMethod")).lower()
+    return (
+        url.startswith("{}")
+        or provider_at(url) is not None
+        or (is_a_post and ("nodeCredentialType" in given or "messages" in str(given)))
+    )
 
 
 def is_blank(node: Node, behaviour: Behaviour) -> bool:

@@ -11,8 +11,22 @@ from awml.formats.n8n.behaviour.columns import mapper_key, takes_whole_items
 from awml.formats.n8n.dataflow.transfer import assigned
 from awml.formats.n8n.knowledge.services import Trait, is_vector_store
 from awml.formats.n8n.syntax.export import Node, mapping, mappings, strings, text_of
-from awml.formats.n8n.syntax.expressions import all_reads, is_computed, literal, reads
-from awml.formats.n8n.syntax.references import BINARY, ItemField, Reference, is_row_id, own
+from awml.formats.n8n.syntax.expressions import (
+    all_reads,
+    is_computed,
+    json_template_reads,
+    literal,
+    reads,
+)
+from awml.formats.n8n.syntax.references import (
+    BINARY,
+    ItemField,
+    Reference,
+    field_named,
+    is_row_id,
+    overlaps,
+    own,
+)
 
 Store = tuple[Hashable, ...]
 
@@ -143,6 +157,17 @@ def _name(node: Node, key: str) -> str:
     return literal(text).strip() + ",".join(fields)
 
 
+def field_in_store(reader: Node, field: ItemField) -> ItemField | None:
+    """The part of what is kept that a reader gives in a field. None if it gives none there."""
+    if reader.kind != "redis" or reader.operation.id not in ("get", "pop"):
+        return () if reader.kind == "redis" else field
+    name = reader.text("propertyName") or "propertyName"
+    given = field[:1] if field[:1] == (name,) else field_named(name)
+    if not overlaps(given, field):
+        return None
+    return field[len(given) :] if given else ()
+
+
 def stored(writer: Node, field: ItemField, exact: bool) -> list[Reference] | None:
     """What a node writes in one column of a table, or None if it doesn't write by column."""
     if writer.kind == "airtable" and field[:1] == ("fields",):
@@ -174,18 +199,19 @@ def stored(writer: Node, field: ItemField, exact: bool) -> list[Reference] | Non
 def repeated(writer: Node, field: ItemField) -> list[Reference]:
     """For a node that doesn't write by column, the parameters whose text comes back in a field."""
     if writer.kind == "redis":
-        return all_reads([writer.option("value"), writer.option("messageData")], exact=True)
+        given = writer.text("value"), writer.text("messageData")
+        return [each for text in given for each in json_template_reads(text, field, True)]
     if writer.kind == "readWriteFile":
         return [own(field)] if field == BINARY else []
     if not field or is_row_id(field):
         return []
     names = {words_of(key.removeprefix("property_")) for key in field[-2:]}
     properties = mappings(writer.option("propertiesUi", "propertyValues"))
-    given: list[object] = [
+    values: list[object] = [
         row for row in properties if words_of(text_of(row.get("key")).partition("|")[0]) in names
     ]
-    given += [text for path, text in strings(writer.parameters) if path[-1] == field[-1]]
-    return all_reads(given, exact=True)
+    values += [text for path, text in strings(writer.parameters) if path[-1] == field[-1]]
+    return all_reads(values, exact=True)
 
 
 class Stores:

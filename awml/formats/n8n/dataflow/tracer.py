@@ -5,7 +5,6 @@ A wide question takes code to pass on all it mentions. An exact one, asked of ta
 
 from collections.abc import Container, Iterable
 
-from awml.formats.n8n.behaviour import requests
 from awml.formats.n8n.behaviour.code import effects_of, given_to_code
 from awml.formats.n8n.behaviour.outputs import (
     can_name_a_target,
@@ -15,9 +14,14 @@ from awml.formats.n8n.behaviour.outputs import (
 )
 from awml.formats.n8n.behaviour.prompts import prompt_of
 from awml.formats.n8n.behaviour.questions import can_time_out
-from awml.formats.n8n.behaviour.roles import Behaviour, NodeRole
-from awml.formats.n8n.behaviour.slots import takes_a_file
+from awml.formats.n8n.behaviour.roles import NodeRole
 from awml.formats.n8n.dataflow.calls import offers
+from awml.formats.n8n.dataflow.exchanges import (
+    may_bring_text,
+    passed_by,
+    repeated_in_reply,
+    written_by,
+)
 from awml.formats.n8n.dataflow.instance import Instance
 from awml.formats.n8n.dataflow.solver import (
     Producer,
@@ -29,30 +33,25 @@ from awml.formats.n8n.dataflow.solver import (
 )
 from awml.formats.n8n.dataflow.stores import (
     Store,
+    field_in_store,
     memories_of,
-    repeated,
-    stored,
     uses_static_data,
 )
 from awml.formats.n8n.dataflow.transfer import (
-    assigned,
-    assignments,
     converted,
+    feeding_wires,
     only_passes_on,
     reshaped,
 )
-from awml.formats.n8n.knowledge.parameters import SinkKind
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.knowledge.triggers import trigger_named
-from awml.formats.n8n.syntax.export import Node, Wire, Workflow, mapping
+from awml.formats.n8n.syntax.export import Node, Wire, Workflow
 from awml.formats.n8n.syntax.expressions import all_reads
 from awml.formats.n8n.syntax.references import (
-    BINARY,
     MAX_FIELD,
     ItemField,
     Reference,
     Root,
-    is_row_id,
     own,
 )
 
@@ -106,11 +105,26 @@ class Tracer(Solver):
                 found.append((Tracer._callers, node))
             elif isinstance(name, str) and name in node.workflow.named:
                 found.append((Tracer._output, node.workflow.named[name], _BY_NAME, field, exact))
+            elif name is Root.REPLY:
+                found += (
+                    [(Tracer._answered, node)] if self.instance.role(node) is NodeRole.AI else []
+                )
             elif name is Root.STATIC:
                 found.append((Tracer._static_data, node, exact))
             else:
                 found.append((Tracer._guess, node, field if name is Root.ANY else (), exact))
+        if found and node in self.instance.calls.narrowed:
+            return [(Tracer._when_run, node, *found)]
         return found
+
+    def _when_run(self, node: Node, *questions: Query) -> Transfer:
+        """A node of a sub-workflow reads nothing from a call that never runs it."""
+        skipped = self.instance.calls.skipped
+
+        def if_run(producer: Producer) -> Producer | None:
+            return None if producer.call and node in skipped.get(producer.call, ()) else producer
+
+        return Transfer(list(questions), changes=if_run)
 
     def _past_idle_nodes(self, wire: Wire) -> Wire:
         """The wire that leads into a row of nodes which do nothing to any field."""
@@ -129,9 +143,7 @@ class Tracer(Solver):
         return first
 
     def _input(self, node: Node, field: ItemField, exact: bool) -> Transfer:
-        wires = node.incoming
-        if node.disabled or node.text("mode") == "chooseBranch":
-            wires = [wire for wire in wires if wire.input == _kept_input(node)]
+        wires = feeding_wires(node)
         further: list[Query] = [
             (Tracer._output, wire.start, wire.output, field, exact) for wire in wires
         ]
@@ -242,6 +254,8 @@ class Tracer(Solver):
         )
 
     def _generated(self, ai: Node, output: int, field: ItemField, exact: bool) -> Transfer:
+        if Trait.CODE in ai.traits:
+            return self._reshaped(ai, output, field, exact)
         is_free = holds_text(ai, field) and (not exact or can_name_a_target(ai, field))
         return Transfer([], (Producer(ai, True, field if exact else ()),) if is_free else ())
 
@@ -281,30 +295,14 @@ class Tracer(Solver):
         further: list[Query] = [
             (Tracer._passed, call, field, exact, sure) for call, sure in callers
         ]
-        further += [
-            (Tracer._stored, store, field, exact) for store in self.instance.stores_of(node)
-        ]
+        if (stores := self.instance.stores_of(node)) and (
+            kept := field_in_store(node, field)
+        ) is not None:
+            further += [(Tracer._stored, store, kept, exact) for store in stores]
         if Trait.REQUEST in node.traits and not exact:
-            further += self._questions(node, self._repeated_in_reply(node), False)
-        counts = exact or (is_senders_text(node, field) and self._may_bring_text(node))
+            further += self._questions(node, repeated_in_reply(self.instance, node), False)
+        counts = exact or (is_senders_text(node, field) and may_bring_text(self.instance, node))
         return Transfer(further, _itself(node, field, exact) if counts else (), node)
-
-    def _repeated_in_reply(self, request: Node) -> list[Reference]:
-        """What a reading request may get back of what it sends. An unknown service may echo all."""
-        found = [own(BINARY)] if takes_a_file(request) else []
-        _, reads, is_sure = self.instance.behaviours[request]
-        if is_sure or reads or request.users or self.instance.statements.about(request).trusted:
-            is_any_page = requests.is_wholly_computed(request)
-            return [*found, *all_reads(request.text("url"))] if is_any_page else found
-        return [*found, *all_reads(request.parameters)]
-
-    def _may_bring_text(self, node: Node) -> bool:
-        return (
-            self.instance.behaviours[node] != Behaviour(NodeRole.READ)
-            or node.kind == "form"
-            or node in self.instance.joins.inlets
-            or self.instance.statements.about(node).trusted is False
-        )
 
     def _stored(self, store: Store, field: ItemField, exact: bool) -> Transfer:
         stores = self.instance.stores
@@ -324,34 +322,20 @@ class Tracer(Solver):
         return Transfer(further, changes=for_any_call)
 
     def _echo(self, writer: Node, field: ItemField, exact: bool) -> Transfer:
-        """What a node writes, which its reply often repeats."""
-        references = stored(writer, field, exact)
-        if references is None and exact:
-            references = repeated(writer, field)
-        elif references is None:
-            slots = [] if is_row_id(field) else self.instance.slots(writer)
-            written = (slot for slot in slots if slot.sink in (SinkKind.CONTENT, SinkKind.QUERY))
-            references = [each for slot in written for each in slot.references]
+        references = written_by(self.instance, writer, field, exact)
         return Transfer(self._questions(writer, references, exact), via=writer)
 
     def _passed(self, call: Node, field: ItemField, exact: bool, sure: bool) -> Transfer:
-        """What a call gives the workflow that it runs."""
-        inputs = mapping(call.parameters, "workflowInputs", "value")
-        rows = [*((name, value, "") for name, value in inputs.items()), *assignments(call)]
-        references, covered = assigned(rows, field, exact)
-        if call.kind != "executeWorkflow":
-            if not covered and not (inputs and field):
-                references.append(Reference(Root.MODEL))
-        elif not inputs or (field and not covered):
-            # The inputs are laid over the item, so a field that isn't among them is the item's.
-            references.append(own(field))
+        references = passed_by(call, field, exact)
         further, doubt = self._questions(call, references, exact), None if sure else call
         return Transfer(further, (), call, doubt, lambda producer: producer._replace(call=call))
 
     def _returned(self, call: Node, output: int, field: ItemField, exact: bool) -> Transfer:
         calls = self.instance.calls
+        skipped = calls.skipped.get(call, frozenset())
         further: list[Query] = [
-            (Tracer._finished, start, field, exact) for start, _ in calls.callees.get(call, ())
+            (Tracer._finished, start, skipped, field, exact)
+            for start, _ in calls.callees.get(call, ())
         ]
 
         def back(producer: Producer) -> Producer | None:
@@ -365,10 +349,11 @@ class Tracer(Solver):
             further.append((Tracer._passed, call, field if exact else (), exact, True))
         return Transfer(further, (Producer(call, False),), call, call, for_any_call)
 
-    def _finished(self, start: Node, field: ItemField, exact: bool) -> Transfer:
-        return Transfer(
-            [(Tracer._output, end, 0, field, exact) for end in self.instance.calls.ends(start)]
-        )
+    def _finished(
+        self, start: Node, skipped: frozenset[Node], field: ItemField, exact: bool
+    ) -> Transfer:
+        ends = (end for end in self.instance.calls.ends(start) if end not in skipped)
+        return Transfer([(Tracer._output, end, 0, field, exact) for end in ends])
 
 
 _OUTPUTS = {
@@ -388,12 +373,3 @@ def _unless_an_answer(producer: Producer) -> Producer | None:
 
 def _itself(node: Node, field: ItemField, exact: bool) -> tuple[Producer]:
     return (Producer(node, False, field if exact else ()),)
-
-
-def _kept_input(node: Node) -> int:
-    if node.disabled:
-        return 0
-    if node.text("output") == "empty":
-        return -1
-    chosen = node.text("useDataOfInput") or node.text("output").removeprefix("input")
-    return int(chosen) - 1 if chosen in "123456789" and len(chosen) == 1 else 0

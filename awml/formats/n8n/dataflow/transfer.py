@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from awml.formats.n8n.behaviour.code import code_of, given_to_code
+from awml.formats.n8n.behaviour.code import code_of, given_to_code, reader_for
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.syntax.conditions import TESTS, Condition, conditions_on
-from awml.formats.n8n.syntax.export import Node, mapping, mappings, text_of
+from awml.formats.n8n.syntax.export import Node, Wire, mapping, mappings, text_of
 from awml.formats.n8n.syntax.expressions import (
     all_reads,
     expression_reads,
@@ -20,6 +20,7 @@ from awml.formats.n8n.syntax.references import (
     FILE_NAME,
     ItemField,
     Reference,
+    Root,
     field_named,
     is_file,
     overlaps,
@@ -32,6 +33,7 @@ _OLD_ITEM_LISTS = {
     "concatenateItems": "aggregate",
     "summarize": "summarize",
 }
+_TOTALS = ("average_", "count_", "sum_", "unique_count_")
 _WRITING_FILES = ("convertToFile", "moveBinaryData", "spreadsheetFile")
 _READING_FILES = ("extractFromFile", "moveBinaryData", "spreadsheetFile")
 
@@ -59,6 +61,22 @@ def only_passes_on(node: Node, output: int) -> bool:
     return node.kind not in TESTS or not any(map(_may_pin, conditions_on(node, output)))
 
 
+def feeding_wires(node: Node) -> list[Wire]:
+    """Those whose items a node goes on with."""
+    if not node.disabled and node.text("mode") != "chooseBranch":
+        return node.incoming
+    return [wire for wire in node.incoming if wire.input == _kept_input(node)]
+
+
+def _kept_input(node: Node) -> int:
+    if node.disabled:
+        return 0
+    if node.text("output") == "empty":
+        return -1
+    chosen = node.text("useDataOfInput") or node.text("output").removeprefix("input")
+    return int(chosen) - 1 if chosen in "123456789" and len(chosen) == 1 else 0
+
+
 def _may_pin(condition: Condition) -> bool:
     is_constant = not is_computed(condition.value) and condition.value not in ("true", "false")
     return condition.holds and condition.test == "equals" and is_constant
@@ -78,15 +96,12 @@ def _coded(node: Node, field: ItemField, exact: bool) -> list[Reference]:
     code = code_of(node)
     if not code.text:
         return [own(field)]
-    if exact and not (node.is_langchain or code.is_python):
-        from awml.formats.n8n.syntax.javascript.reader import parsed_code
-
-        if script := parsed_code(code.text):
-            if is_file(field):
-                return script.file(field)
-            whole = script.result(field)
-            return [*script.result(("json", *field)), *whole] if field else whole
-    return given_to_code(node)
+    if not exact or not (script := reader_for(node)):
+        return [*given_to_code(node), Reference(Root.REPLY)]
+    if is_file(field):
+        return script.file(field)
+    whole = script.result(field)
+    return [*script.result(("json", *field)), *whole] if field else whole
 
 
 def assignments(node: Node) -> Iterator[tuple[str, object, str]]:
@@ -185,6 +200,8 @@ def _aggregated(node: Node, field: ItemField, exact: bool) -> Iterator[Reference
 
 def _summarized(node: Node, field: ItemField, exact: bool) -> Iterator[Reference]:
     names = [name for name, _ in _listed(node, "fieldsToSplitBy") if name]
+    if field and field[0].startswith(_TOTALS) and field[0] not in map(str.strip, names):
+        return
     for row in mappings(node.option("fieldsToSummarize", "values")):
         if row.get("aggregation") in ("append", "concatenate", "max", "min"):
             names.append(text_of(row.get("field")))

@@ -29,7 +29,7 @@
 - sink: recipient
   of: [parameter, option, argument]
   example: gmail:message:send:sendTo
-  keys: [attendees, attendeesui, bcc, bccaddresses, bccemail, bcclist, bccrecipients, cc,
+  keys: [attendee, attendees, attendeesui, bcc, bccaddresses, bccemail, bcclist, bccrecipients, cc,
     ccaddresses, ccemail, cclist, ccrecipients, channel, channelid, chatid, emailaddress,
     receipients, receiver, recipient, recipientphonenumber, recipients, remotejid, roomid, sendto,
     to, toaddresses, toemail, tolist, torecipients, webhookuri]
@@ -38,6 +38,9 @@
   trait: chat
   example: slack:message:post:user
   keys: [number, phone, phonenumber, spaceid, target, user, userid, userids]
+- {sink: recipient, of: argument, trait: chat, keys: [email, tonumber], example: to_number}
+- {sink: record, of: [parameter, option], nodes: twitter, keys: inreplytostatusid,
+  example: "twitter:tweet:create:inReplyToStatusId"}
 - {sink: recipient, operations: [addContact, addSubscriber, invite, notify, register, share],
   keys: [contactemail, email, emails, notificationrecipientsjson, permissionsui, user],
   example: "box:file:share:email"}

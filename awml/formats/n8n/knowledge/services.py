@@ -35,9 +35,6 @@ class Trait(IntEnum):
     ASKS = auto()
 
 
-_JUDGED_OTHERWISE = frozenset(each for each in Trait if each <= Trait.ONLY_READS)
-
-
 @dataclass(frozen=True, slots=True)
 class Services:
     example: str
@@ -70,11 +67,6 @@ def keeps_its_item(service: str, resource: str, operation: str) -> bool:
     names = {service, f"{service}:{resource}"}
     rows = (row for row in services() if row.keeping & {operation, "*"})
     return any(not row.nodes or row.nodes & names for row in rows)
-
-
-def acts_outside(service: str) -> bool:
-    """Whether the operations of one of n8n's own nodes that don't only read change something."""
-    return traits_of(service).isdisjoint(_JUDGED_OTHERWISE)
 
 
 def is_vector_store(kind: str) -> bool:

@@ -44,6 +44,7 @@ _JAVASCRIPT = re.compile(
 _PYTHON = re.compile(rf"_(?<!\w_)(?:{_ROOTS})", re.VERBOSE)
 _BARE_INPUT = re.compile(r"item(?<![\w.$]item)s?\b|getInputData\(\)")
 _MAY_NARROW = re.compile(r"\?(?![.?])|[=!]=|\s[<>]|Number|parseInt|parseFloat|includes|]\s*$")
+_JOINS_TEXT = re.compile(r"""^['"`]|\+\s*['"`]""")
 _ESCAPE = re.compile(r"\\(.)")
 
 
@@ -100,6 +101,26 @@ def expression_reads(code: str, field: ItemField, exact: bool) -> tuple[Referenc
         if script := parsed_expression(code):
             return tuple(script.result(field))
     return tuple(_mentions(_JAVASCRIPT, code))
+
+
+def sole_reference(text: str) -> Reference | None:
+    """The field that a parameter is, if it is one chain of names and nothing else."""
+    code = text.removeprefix("={{").removesuffix("}}").strip()
+    if not (text.startswith("={{") and (root := _JAVASCRIPT.match(code))):
+        return None
+    node, path, end = _chain(root)
+    return next(_references(node, path), None) if end == len(code) else None
+
+
+@lru_cache(maxsize=1024)
+def spelled_out(text: str) -> str:
+    """`={{ 'a/' + b }}` as `=a/{{ b }}`, so that its fixed words can be seen."""
+    if not is_computed(text) or not any(_JOINS_TEXT.search(code) for _, code in pieces(text)):
+        return text
+    from awml.formats.n8n.syntax.javascript.tree import as_template
+
+    parts = (before + as_template(code) for before, code in pieces(text))
+    return "".join(parts) + literal(text, "\0").rpartition("\0")[2]
 
 
 @lru_cache(maxsize=256)

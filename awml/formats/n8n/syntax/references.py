@@ -29,6 +29,7 @@ class Root(Enum):
     MODEL = "what the model gives a tool"
     ANY = "a node whose name is worked out in the run, or a variable that has no rule"
     STATIC = "the workflow's static data"
+    REPLY = "what the code's own requests get back"
 
 
 class Reference(NamedTuple):

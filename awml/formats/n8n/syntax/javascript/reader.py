@@ -5,6 +5,7 @@ for its elements. Conditions, lookup keys and arithmetic choose among values and
 Anything with no rule is made of all its parts.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -46,6 +47,7 @@ from awml.formats.n8n.syntax.references import (
 )
 
 _COPYING = (*KEEPING, Builtin.PARSE, Builtin.STRINGIFY)
+_REQUESTING = re.compile(r"axios|fetch|invoke|post|(?:http)?[rR]equest\w*")
 _FILES = (("binary",), ("item", "binary"))
 _CHOOSING_ITEMS = (*PICKING, Builtin.FILTER, Builtin.REORDER)
 
@@ -209,6 +211,8 @@ class CodeReader:
             yield from self._n8ns_call(asked)
             return
         row, given = self.bindings.builtin(call)
+        if _REQUESTING.fullmatch(method_of(call)[1]):
+            yield Reference(Root.REPLY)
         if row and (row.gives_text or row.does is Builtin.NUMBER):
             yield from _result(row.does, method_of(call)[1], given, asked)
         elif not row:

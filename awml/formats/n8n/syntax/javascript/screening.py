@@ -1,45 +1,142 @@
-"""Code that opens by turning a message away."""
+"""What code has found equal, for each item that it lets through."""
+
+from collections.abc import Iterator
 
 from tree_sitter import Node as Syntax
 
 from awml.automation.scripts.parsing import parts_of, text_at
-from awml.formats.n8n.syntax.javascript.reader import CodeReader, parsed_code
-from awml.formats.n8n.syntax.javascript.tree import arguments, child, method_of
+from awml.formats.n8n.syntax.javascript.reader import CodeReader, parsed_code, parsed_expression
+from awml.formats.n8n.syntax.javascript.tree import (
+    ANY_KEY,
+    FUNCTIONS,
+    arguments,
+    child,
+    key_of,
+    method_of,
+)
 from awml.formats.n8n.syntax.references import FieldTest
 
-_PREAMBLE = ("comment", "lexical_declaration", "variable_declaration")
+_DEEPEST = 12
+_Sides = tuple[Syntax, Syntax]
 
 
-def opening_test(code: str, *, must_stop: bool) -> FieldTest | None:
-    """The test of `if (a !== b) return []`, or of `!b.includes(a)`, if the code opens so."""
+def tests_in_code(code: str, needed: str = "") -> list[FieldTest]:
+    """For every item that it gives, or for every one in which a needed field isn't empty."""
     reader = parsed_code(code)
+    return _tests(reader, _Screen(reader, needed).of_block(reader.root)) if reader else []
+
+
+def tests_in_expression(code: str) -> list[FieldTest]:
+    """For when it is true."""
+    reader = parsed_expression(code)
     if reader is None:
-        return None
-    first = next((each for each in reader.root.named_children if each.type not in _PREAMBLE), None)
-    if first is None or first.type != "if_statement":
-        return None
-    sides = _sides_that_differ(child(first, "condition").named_children[0])
-    if not sides or not _turns_away(child(first, "consequence"), reader, must_stop):
-        return None
-    return FieldTest(*(reader.made_of([side]) for side in sides))
+        return []
+    return _tests(reader, _Screen(reader, "").implied(parts_of(reader.root.named_children[0])[0]))
 
 
-def _turns_away(branch: Syntax, reader: CodeReader, must_stop: bool) -> bool:
-    first = next(iter(parts_of(branch)), branch) if branch.type == "statement_block" else branch
-    if first.type != "return_statement":
-        return first.type == "throw_statement"
-    given = parts_of(first)
-    if must_stop:
-        return all(each.type == "array" and not each.named_children for each in given)
-    return "message" not in text_at(first) and not reader.made_of(given)
+def _tests(reader: CodeReader, found: Iterator[_Sides]) -> list[FieldTest]:
+    return [FieldTest(reader.made_of([left]), reader.made_of([right])) for left, right in found]
 
 
-def _sides_that_differ(test: Syntax) -> tuple[Syntax, Syntax] | None:
-    operator, inside = child(test, "operator").type, child(test, "argument")
-    if operator in ("!=", "!=="):
-        return child(test, "left"), child(test, "right")
-    if operator == "!" and inside.type == "call_expression":
-        (listed, name), given = method_of(inside), arguments(inside)
-        if listed and given and name in ("includes", "has"):
-            return given[0], listed
-    return None
+class _Screen:
+    def __init__(self, reader: CodeReader, needed: str) -> None:
+        self._bindings, self._needed = reader.bindings, needed
+
+    def of_block(self, block: Syntax) -> Iterator[_Sides]:
+        """What holds before the first statement that may let an item through."""
+        statements = parts_of(block)
+        for at, statement in enumerate(statements):
+            if statement.type == "return_statement":
+                yield from self._of_result(next(iter(parts_of(statement)), statement))
+                return
+            test, is_open = child(statement, "condition"), self._lets_through(statement)
+            is_choice = statement.type == "if_statement"
+            then, otherwise = child(statement, "consequence"), child(statement, "alternative")
+            if is_choice and self._turns_away(then):
+                yield from self.implied(test, is_true=False)
+            elif is_choice and is_open:
+                others = [*statements[at + 1 :], *([] if otherwise == statement else [otherwise])]
+                if not any(map(self._lets_through, others)):
+                    yield from self.implied(test)
+            if is_open:
+                return
+
+    def implied(self, test: Syntax, depth: int = 0, *, is_true: bool = True) -> Iterator[_Sides]:
+        """The values that are equal, or of which one lists the other, if a test is as said."""
+        operator, parts = child(test, "operator").type, []
+        left, right = child(test, "left"), child(test, "right")
+        if operator in (("==", "===") if is_true else ("!=", "!==")):
+            yield from ((left, right), (right, left))
+        elif operator == ("&&" if is_true else "||"):
+            parts = [left, right]
+        elif operator == "!":
+            parts, is_true = [child(test, "argument")], not is_true
+        elif test.type == "parenthesized_expression":
+            parts = parts_of(test)[-1:]
+        elif test.type == "call_expression" and is_true:
+            (listed, name), given = method_of(test), arguments(test)
+            if listed and given and name in ("includes", "has"):
+                yield given[0], listed
+        else:
+            parts = self._sole_value(test)
+        for part in parts if depth < _DEEPEST else ():
+            yield from self.implied(part, depth + 1, is_true=is_true)
+
+    def _sole_value(self, name: Syntax) -> list[Syntax]:
+        """What a variable is declared with, if nothing else is ever put in it."""
+        if not self._bindings.is_declared(name):
+            return []
+        variable = self._bindings.variable(name)[0]
+        is_set_again = any(
+            self._bindings.variable(place)[0] is variable for place, _ in self._bindings.writes
+        )
+        values = [each.value for each in variable.values if not (each.taken or each.written)]
+        return values if len(variable.values) == 1 and not is_set_again else []
+
+    def _of_result(self, value: Syntax) -> Iterator[_Sides]:
+        """`return items.filter(test)`, or an item whose needed field is a test's outcome."""
+        given = arguments(value)
+        if value.type == "call_expression" and method_of(value)[1] == "filter" and given:
+            results = self._bindings.returned(given[0])
+            if len(results) == 1:
+                yield from self.implied(results[0])
+        elif self._needed and len(values := self._needed_in(value) or []) == 1:
+            yield from self.implied(values[0])
+
+    def _needed_in(self, value: Syntax) -> list[Syntax] | None:
+        """What the items that are written out hold in the needed field. None if it isn't known."""
+        if value.type == "array":
+            found = list(map(self._needed_in, parts_of(value)))
+            return None if None in found else [each for some in found for each in some or ()]
+        if value.type != "object" or not self._needed:
+            return None
+        for entry in reversed(parts_of(value)):
+            key = key_of(entry)
+            if key in (None, ANY_KEY):
+                return None
+            if key == "json":
+                return self._needed_in(child(entry, "value"))
+            if key == self._needed:
+                return [child(entry, "value")]
+        return []
+
+    def _is_a_refusal(self, statement: Syntax) -> bool:
+        found = map(self._needed_in, parts_of(statement))
+        return all(
+            values is not None and all(text_at(each) in ("false", "null") for each in values)
+            for values in found
+        )
+
+    def _lets_through(self, statement: Syntax) -> bool:
+        waiting = [statement]
+        for syntax in waiting:
+            if syntax.type == "return_statement" and not self._is_a_refusal(syntax):
+                return True
+            if syntax.type not in FUNCTIONS:
+                waiting += syntax.named_children
+        return False
+
+    def _turns_away(self, branch: Syntax) -> bool:
+        last = (parts_of(branch) or [branch])[-1] if branch.type == "statement_block" else branch
+        ends = last.type in ("return_statement", "throw_statement")
+        return ends and not self._lets_through(branch)

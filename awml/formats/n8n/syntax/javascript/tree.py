@@ -76,6 +76,31 @@ def string_in(syntax: Syntax) -> str | None:
     return None if re.search(r"\$\{|\\[ux]", text) else re.sub(r"\\(.)", r"\1", text)
 
 
+def as_template(code: str) -> str:
+    """An expression that joins strings, as n8n's text with `{{ }}` for the parts that vary."""
+    root = parse_javascript(f"({code}\n)")
+    waiting = parts_of(root.named_children[0].named_children[0]) if root else []
+    parts: list[str] = []
+    while waiting:
+        term = waiting.pop()
+        is_a_sum = child(term, "operator").type == "+" and term.type == "binary_expression"
+        if is_a_sum or term.type in ("template_string", "template_substitution"):
+            waiting += reversed(parts_of(term))
+        else:
+            fixed = text_at(term) if term.type == "string_fragment" else string_in(term)
+            is_plain = fixed is not None and "{" not in fixed and "}" not in fixed
+            parts.append(str(fixed) if is_plain else f"{{{{ {text_at(term)} }}}}")
+    return "".join(parts) if root else f"{{{{ {code} }}}}"
+
+
+def elements_of(code: str) -> list[str]:
+    """Those of an expression that is a list written out, with no spread. Otherwise, none."""
+    root = parse_javascript(f"({code}\n)")
+    whole = parts_of(root.named_children[0].named_children[0])[0] if root else None
+    parts = parts_of(whole) if whole and whole.type == "array" else []
+    return [] if any(each.type == "spread_element" for each in parts) else list(map(text_at, parts))
+
+
 def key_of(entry: Syntax) -> str | None:
     """The key of an entry of an object or a pattern. None for a spread."""
     if entry.type in ("spread_element", "comment"):
