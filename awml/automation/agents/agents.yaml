@@ -67,6 +67,8 @@
     - vets: [sed]
     - since: 2.1.113
       vets: [find]
+    - since: 2.1.166
+      allows_no_star: true
     # With these providers it is said to start in auto mode.
     - if: >-
         (env.CLAUDE_CODE_USE_BEDROCK || env.CLAUDE_CODE_USE_VERTEX || env.CLAUDE_CODE_USE_FOUNDRY)
@@ -186,6 +188,8 @@
     - vets: [sed]
     - since: 1.0.100
       vets: [find]
+    - since: 1.0.138
+      allows_no_star: true
     - if: github.event_name == 'workflow_run'
       since: 1.0.185
       checks_actor: true
@@ -326,6 +330,10 @@
   rules:
     - if: inputs.allow-users == '*'
       admits: users
+    - if: inputs.allow-bots == 'true'
+      action_before: 1.7.0
+      admits: apps
+      advice: raise its version to 1.7 or later, which admits only GitHub's own bots
     - *codex-unsandboxed
     - *codex-trusts
     - *codex-no-user
@@ -381,6 +389,9 @@
     - &gemini-old-lists
       before: 0.39.1
       lists_commands_in_vain: true
+    - &gemini-allowed-commands
+      since: 0.39.1
+      lists_only_commands: true
     - &gemini-confined
       if: "!inputs['--include-directories'] && !inputs['context.includeDirectories']"
       reads_within: workspace
@@ -399,6 +410,7 @@
   tools: [read, shell, edit, web, servers]
   advice: &gemini-advice >-
     list its tools in the step's settings input, as in {"tools": {"core": ["read_file"]}}
+  allow: [tools.allowed]
   deny: *gemini-deny
   denies_whole_tools: true
   only: *gemini-only
@@ -417,6 +429,7 @@
     - *gemini-flat-keys
     - *gemini-nested-keys
     - *gemini-old-lists
+    - *gemini-allowed-commands
     - *gemini-confined
     - *gemini-hides-logins
     - *gemini-cloud

@@ -35,6 +35,7 @@ class AgentRule(_Row):
     if_: str = "true"
     since: str = ""
     before: str = ""
+    action_before: str = ""
     tools: Words = ()
     denies: Words = ()
     reads: Words = ()
@@ -44,6 +45,8 @@ class AgentRule(_Row):
     signs_in: bool = False
     asks_a_cloud: bool = False
     lists_commands_in_vain: bool = False
+    lists_only_commands: bool = False
+    allows_no_star: bool = False
     runs_checked_out_config: bool = False
     may_run_checked_out_config: bool = False
     skips_checked_out_config: bool = False
@@ -72,6 +75,7 @@ class AgentEntry(_Row):
     assignees: Words = ()
     node_id: str = ""
     mention: str = ""
+    label: str = ""
     source_: str = ""
     checked: str = ""
     events: Words = ()
@@ -147,6 +151,7 @@ class Catalogue:
         self.assignees = {login.lower(): entry for entry in entries for login in entry.assignees}
         self.node_ids = {entry.node_id: entry for entry in entries if entry.node_id}
         self.mentions = {entry.mention.lower(): entry for entry in entries if entry.mention}
+        self.labels = {entry.label.lower(): entry for entry in entries if entry.label}
 
     def for_action(self, action: str) -> AgentEntry | None:
         return self.actions.get(action)

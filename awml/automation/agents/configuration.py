@@ -300,28 +300,29 @@ class Configuration:
         )
 
     def _is_in_range(self, rule: AgentRule) -> bool | None:
+        if rule.action_before:
+            ends = _versions(self._around.version)
+            return agreed(each < _numbers(rule.action_before) for each in ends)
         if not rule.since and not rule.before:
             return True
-        ends = self._versions()
+        named = self.entry.version_input
+        ends = _versions(self._input(named).text if named else self._around.version)
         is_late_enough = not rule.since or agreed(each >= _numbers(rule.since) for each in ends)
         is_early_enough = not rule.before or agreed(each < _numbers(rule.before) for each in ends)
         if is_late_enough is False or is_early_enough is False:
             return False
         return is_late_enough and is_early_enough
 
-    def _versions(self) -> list[tuple[int, ...]]:
-        """The oldest and the newest that it may be. A pinned commit doesn't move with its tag."""
-        if self.entry.version_input:
-            written = self._input(self.entry.version_input).text
-        else:
-            written = self._around.version
-        if written.lstrip("# ") == "beta":
-            return [(0,)]
-        found = _VERSION.search(written)
-        newest = _numbers(found[1]) if found else _LATEST
-        if not written.startswith("#"):
-            return [newest]
-        return [(*map(int, found[1].split(".")), 0, 0)[:3] if found else (0,), newest]
+
+def _versions(written: str) -> list[tuple[int, ...]]:
+    """The oldest and the newest that it may be. A pinned commit doesn't move with its tag."""
+    if written.lstrip("# ") == "beta":
+        return [(0,)]
+    found = _VERSION.search(written)
+    newest = _numbers(found[1]) if found else _LATEST
+    if not written.startswith("#"):
+        return [newest]
+    return [(*map(int, found[1].split(".")), 0, 0)[:3] if found else (0,), newest]
 
 
 def _starts_with_operand(words: deque[Value]) -> bool:

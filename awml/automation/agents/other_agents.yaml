@@ -383,6 +383,7 @@
   commands: [jules new, jules remote new]
   requests: [jules.googleapis.com/*/sessions*]
   mention: "@jules"
+  label: jules
   source: google-labs-code/jules-action at 51d9403; @google/jules 0.1.42; its note on pull requests
   checked: *undated
   prompt: [prompt]

@@ -101,6 +101,12 @@ def subagents_named(prompt: str) -> list[str]:
     return list(dict.fromkeys([*beside, *mentioned]))
 
 
+def names_one_item(prompt: str) -> bool:
+    """Whether the prompt has a computed number for an item, as in "issue #" or `gh pr view`."""
+    lead = rf"\b{_ITEM}(?:[ _]number:? #?|:? ?#| view \"?| diff \"?)"
+    return bool(re.search(lead + GAP, prompt.lower()))
+
+
 def labels_named(prompt: str) -> list[str]:
     """Those that the prompt has `gh` put on an item."""
     return [

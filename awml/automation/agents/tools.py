@@ -233,12 +233,23 @@ def _limited(tools: list[Tool], ceiling: list[Tool]) -> Iterator[Tool]:
             yield tool
 
 
+def _only_listed_commands(tools: list[Tool], allowed: list[Tool]) -> list[Tool]:
+    """A list of allowed commands refuses the rest, even for an agent that approves every tool."""
+    commands = [tool for tool in allowed if tool.family is Family.SHELL]
+    if not commands or not all(tool.detail for tool in commands):
+        return tools
+    return [tool for tool in tools if tool.family is not Family.SHELL or tool.detail]
+
+
 def tools_of(configuration: Configuration, matches: list[RuleMatch]) -> list[Tool]:
     entry = configuration.entry
     tools = list(dict.fromkeys(_granted(configuration, matches)))
     if any(tool.family is Family.SERVERS and not tool.detail for tool in tools):
         tools = [tool for tool in tools if tool.family is not Family.SERVERS or tool.detail]
         tools += _of_servers(configuration)
+    proved = [match.rule for match in matches if match.is_proved]
+    if any(rule.allows_no_star for rule in proved):
+        tools = [tool for tool in tools if tool.holder not in entry.allow or tool.name != "*"]
     if entry.command_rules:
         approves = any(match.rule.approves for match in matches)
         tools = [left for each in tools for left in _ruled(each, configuration, approves=approves)]
@@ -247,9 +258,11 @@ def tools_of(configuration: Configuration, matches: list[RuleMatch]) -> list[Too
     elif configuration.unseen and Family.SHELL.value in entry.tools:
         # What can't be seen may be the very list that narrows its tools.
         tools = [tool for tool in tools if tool.family in (Family.READ, Family.UNSEEN)]
+    if any(rule.lists_only_commands for rule in proved):
+        tools = _only_listed_commands(tools, list(_listed(configuration, entry.allow)))
     denied = list(_listed(configuration, entry.deny))
     denied = [each for each in denied if not (each.detail and entry.denies_whole_tools)]
-    names = (name for match in matches if match.is_proved for name in match.rule.denies)
+    names = (name for rule in proved for name in rule.denies)
     denied += (Tool(Family(name), "", name, configuration.site) for name in names)
     return [tool for tool in tools if not _is_denied(tool, denied, entry.file_tools)]
 

@@ -188,7 +188,8 @@
     - pytest|jest|vitest|mocha|playwright|tox|nox|rspec|phpunit|ctest|coverage|pre-commit
     - eslint|prettier|biome|tsc|ruff|mypy|pyright|black|isort|flake8|pylint|rubocop|golangci-lint
     - go env|version|list
-    - go mod tidy|verify|vendor
+    - npm|pnpm|yarn audit|outdated|version|ls|list|view|pack
+    - go mod tidy|verify|vendor|edit
     - gofmt|goimports|gofumpt|staticcheck|govulncheck
     - rustfmt|shellcheck|actionlint|markdownlint|yamllint|mkdocs|sphinx-build
   roles: builds
@@ -200,6 +201,7 @@
     - venv|virtualenv|ensurepip
     - dotnet restore
     - go mod download
+    - go get
     - apt|apt-get|apk|dnf|yum|brew|corepack|rustup
   roles: [installs, runs-anything]
   example: npm ci

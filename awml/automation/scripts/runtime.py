@@ -151,6 +151,13 @@ class Interpreter:
         name = program_name(command.words[0].text)
         arguments = wrapped(command.words, program, start)
         words, variables = arguments.operands, dict(command.variables)
+        if name == "env":
+            is_cleared = arguments.has("-i", "--ignore-environment")
+            dropped = [
+                each.text for each in arguments.values("-u", "--unset") if GAP not in each.text
+            ]
+            dropped += [*self.host.variables(), *variables] if is_cleared else []
+            variables |= dict.fromkeys(dropped, EMPTY)
         while words and (pair := assignment(words[0])) and pair[0].isidentifier():
             variables[pair[0]], words = pair[1], words[1:]
         folder = (arguments.value(*program.chdir) or known(".")).text

@@ -28,6 +28,8 @@ class Pointer(Enum):
 
     ITEM = auto()
     """The number of an issue, a pull request or a run."""
+    REQUIRED = auto()
+    """An input without which a dispatch doesn't start."""
     LISTED = auto()
     """It comes from a list of items, so nobody picked what it leads to."""
     HEAD = auto()

@@ -165,14 +165,19 @@ class ModelDetector:
         return Signs(product, bool(product or mentions or has_client or self._may_delegate(code)))
 
     def _may_delegate(self, code: str) -> bool:
-        """Whether some code may start a hosted agent by a request, an assignment or a mention."""
+        """Whether some code may start a hosted agent by a request or a change to an item."""
         routes = (pattern.removeprefix("api.github.com/") for pattern in self._agents.requests)
         if any(route.partition("/*")[0] in code for route in routes):
             return True
         if any(map(code.__contains__, self._agents.node_ids)) or self._mentions_hosted(code):
             return True
+        if "abel" in code and self._names_label(code):
+            return True
         may_assign = "ssign" in code or "gh issue" in code
         return may_assign and any(map(code.lower().__contains__, self._agents.assignees))
+
+    def _names_label(self, text: str) -> bool:
+        return any(map(_vocabulary(text).lower().__contains__, self._agents.labels))
 
     def _mentions_hosted(self, text: str) -> bool:
         return "@" in text and any(
@@ -278,7 +283,9 @@ class ModelDetector:
         if not (action := self._action(folder)):
             if row := actions().get(step.action):
                 said = (text_of(mapping_of(step.fields.get("with")).get(name)) for name in row.says)
-                return Signs("", any(map(self._mentions_hosted, said)))
+                return Signs(
+                    "", any(self._mentions_hosted(s) or self._names_label(s) for s in said)
+                )
             return Signs("", seems_to_be_ai(step))
         if action not in self._found:
             self._found[action] = Signs()  # Ends a circle of calls.

@@ -180,8 +180,9 @@ def _number_of(call):
         (_number_from("gh api repos/a/b/pulls -q '.[0].number'"), "steered"),
         (_number_of("issues.listForRepo({...context.repo})"), "steered"),
         (_number_from("gh issue list --json number -q length"), "safe"),
-        (_number_from("gh pr list --head nightly --json number -q '.[0].number'"), "safe"),
-        (_number_of("pulls.list({head: 'nightly'})"), "safe"),
+        (_number_from("gh pr list --head nightly --json number -q '.[0].number'"), "steered"),
+        (_number_of("pulls.list({head: 'nightly'})"), "steered"),
+        (_number_of("pulls.list({head: 'acme:nightly'})"), "safe"),
         (_number_from(f"gh issue list --json number,title -q '{BY_TITLE}'"), "steered"),
     ],
 )

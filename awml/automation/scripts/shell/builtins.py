@@ -1,13 +1,14 @@
 """The builtins that change the shell itself."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from awml.automation.scripts.argv import assignment, parse
 from awml.automation.scripts.host import Command, placeholder
 from awml.automation.scripts.shell.conditions import status_of
+from awml.automation.scripts.shell.jq import COLUMNS
 from awml.automation.scripts.shell.text import alternatives, changed, path_in, stretch
 from awml.automation.scripts.shell.tools import formatted, installed
 from awml.automation.scripts.shell.variables import (
@@ -109,7 +110,26 @@ def _read(shell: "Shell", command: Command, node: "Node") -> Fork:
         if is_read and not arguments.has("-d", "-N"):
             shell.variables.assign(name, copied(row).on_one_line())
             shell.variables.one_row.add(shell.variables.cell(name))
+    if is_read and source.name == COLUMNS and all(name == "-r" for name, _ in arguments.options):
+        for name, column in zip(names, _columns(shell, source, len(names)), strict=False):
+            shell.variables.assign(name, copied(column))
     return shell.flow.split(UNKNOWN)
+
+
+def _columns(shell: "Shell", row: Value, count: int) -> Iterator[Value]:
+    """Those that `read` is sure to give a name each. An empty column or a space moves the rest."""
+    columns, separators = row.items or (), shell.variables.cell("IFS")
+    is_by_tabs = separators.options == ("\t",)
+    if not (is_by_tabs or separators.texts in ([GAP], [""])) or len(columns) != count:
+        return
+    for column in columns:
+        is_one_word = column.options is not None and all(map(str.isalnum, column.texts))
+        if (not column.is_tainted and (is_one_word or column.options is None)) or (
+            is_by_tabs and column.is_one_line
+        ):
+            yield column
+        else:
+            return
 
 
 def _getopts(shell: "Shell", command: Command, node: "Node") -> Fork:

@@ -49,6 +49,9 @@ _ENCODE = "tojson", "@json", "@base64", "@uri"
 _TAKE_TWO = "--arg", "--argjson", "--rawfile", "--slurpfile"
 _LONGEST_FILTER, _DEEPEST = 4000, 12
 
+COLUMNS = "@tsv"
+"""The `name` of a row whose `items` have tabs between them."""
+
 Lookup = Callable[[str], Value]
 
 
@@ -132,7 +135,7 @@ def _stage(value: Value, query: str, lookup: Lookup) -> Value:
     if _is_enclosed(query, "[]"):
         if not query[1:-1].strip():
             return array([])
-        return _several(_pipeline(value, query[1:-1], lookup)).on_one_line()
+        return _list(value, query[1:-1], lookup)
     if _is_enclosed(query, "{}"):
         return _object(value, query, lookup)
     return _function(value, query, lookup)
@@ -153,6 +156,15 @@ def _combined(sign: str, values: list[Value]) -> Value:
 def _several(value: Value) -> Value:
     """Any number of such values, or a list of them. Its items' fields are kept."""
     return replace(value.reworded(), members=value.members, repeats=True)
+
+
+def _list(value: Value, inner: str, lookup: Lookup) -> Value:
+    """Where each item is one field, it keeps its place."""
+    whole = _several(_pipeline(value, inner, lookup)).on_one_line()
+    paths = [part.strip() for part in _split(inner, ",")]
+    if len(paths) < 2 or not all(re.fullmatch(r"(?:\.\w+)+", path) for path in paths):
+        return whole
+    return replace(whole, items=tuple(_stage(value, path, lookup) for path in paths))
 
 
 def _walked(value: Value, start: str | None, path: str, lookup: Lookup) -> Value:
@@ -189,6 +201,9 @@ def _function(value: Value, query: str, lookup: Lookup) -> Value:
         return _anything(value, query, lookup).choice()
     if query in _ENCODE:
         return _anything(value, query, lookup).on_one_line()
+    if query == "@tsv" and any(item.options for item in value.items or ()):
+        columns = tuple(_printed(item, is_raw=True) for item in value.items or ())
+        return replace(_anything(value, query, lookup), items=columns, name=COLUMNS).on_one_line()
     if query == "empty":
         return known("")
     if name in (_KEEP_ITEMS if inner is None else _REORDER):

@@ -23,6 +23,7 @@ from awml.automation.scripts.values import (
 from awml.automation.sites import Site
 from awml.formats.github.interpret.expressions import Contexts, filled
 from awml.formats.github.interpret.payload import PATH_FILE, TEMPORARY, WORKSPACE
+from awml.formats.github.interpret.premises import Premise
 from awml.formats.github.interpret.runner import RunnerState, Signal
 from awml.formats.github.interpret.runs import AgentRun, Sent, Way, together
 from awml.formats.github.interpret.scenario import Scenario, Starter
@@ -73,6 +74,7 @@ class StepContext:
     """Whether the step runs whenever the job does, so that what it overwrites is gone."""
     folder: str = "."
     """Where its script starts."""
+    premises: tuple[Premise, ...] = ()
     outputs: dict[str, Value] = field(default_factory=dict)
     exports: dict[str, Value] = field(default_factory=dict)
     """What it gives to `$GITHUB_ENV`."""
@@ -160,7 +162,8 @@ class StepContext:
         return self._powers[key]
 
     def new_agent(self, product: str) -> AgentRun:
-        return AgentRun(product, self.outermost, self.scenario.start, list(self.guards))
+        start, guards = self.scenario.start, list(self.guards)
+        return AgentRun(product, self.outermost, start, guards, premises=self.premises)
 
     def fetch(
         self,
@@ -202,7 +205,8 @@ class StepContext:
     def record(self, value: Value, capability: Capability) -> None:
         """Give a capability to each agent whose answer is in the value."""
         for agent in value.carried(AgentRun):
-            agent.can(capability, self._way_of(agent, value))
+            if not agent.is_excluded_by(self.premises):
+                agent.can(capability, self._way_of(agent, value))
 
     def show(self, value: Value, site: Site) -> None:
         """Put a value in the run's log, its summary or an artifact."""

@@ -31,6 +31,7 @@ from awml.formats.github.interpret.matrix import matrix_of
 from awml.formats.github.interpret.needs import JobResult, Needs, results_context
 from awml.formats.github.interpret.objects import lazy_object
 from awml.formats.github.interpret.payload import TEMPORARY
+from awml.formats.github.interpret.premises import premises_of
 from awml.formats.github.interpret.runner import RunnerState, WorkflowRun
 from awml.formats.github.interpret.runs import of_kind, together
 from awml.formats.github.interpret.steps import Steps, variables
@@ -146,6 +147,8 @@ class Jobs:
         self, job: Job, token: Credential, needs: Needs, condition: Condition, contexts: Contexts
     ) -> RunnerState:
         runner, caller = RunnerState(self.run, self.workflow, token), self.caller
+        holders = job, self.workflow
+        runner.may_ask_models = any(each.child("permissions").text("models") for each in holders)
         guards = [condition.guard, *(caller or self.run.scenario.start).guards]
         for need in needs.jobs.values():
             runner.earlier_agents |= need.agents
@@ -158,6 +161,7 @@ class Jobs:
             runner.choices.update(caller.choices)
         runner.guards = together(*guards, *condition.passed)
         runner.turn_on(condition.value)
+        runner.premises = tuple(premises_of(job.text("if"), self))
         reviewed = self.run.repository.settings.reviewed_environments
         if set(expand(job.environment, contexts).texts) <= set(reviewed):
             runner.wait_for_approval(job.site.at("environment"))
@@ -176,7 +180,6 @@ class Jobs:
             "windows" in each for each in expand(job.text("runs-on"), contexts).texts
         ):
             shell = "pwsh"
-        runner.may_ask_models = any(each.child("permissions").text("models") for each in holders)
         runner.has_known_agent = self.run.repository.detector.explains_key(job, self.workflow)
         runner.secrets = lambda: derived(*map(contexts("secrets").member, other_secrets(job)))
         steps = Steps(runner, contexts, env, shell, folder)

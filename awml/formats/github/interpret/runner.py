@@ -19,6 +19,7 @@ from awml.automation.scripts.values import (
 )
 from awml.automation.sites import Site
 from awml.formats.github.interpret.payload import EVENT_FILE, WORKSPACE, Payload
+from awml.formats.github.interpret.premises import Premise
 from awml.formats.github.interpret.runs import AgentRun, Sent, of_kind, together
 from awml.formats.github.interpret.scenario import Scenario
 from awml.formats.github.mounts import is_mounted
@@ -105,6 +106,8 @@ class RunnerState:
     token: Credential
     guards: tuple[Guard, ...] = ()
     """Those between the start of the run and the step at hand."""
+    premises: tuple[Premise, ...] = ()
+    """Those of the job's own `if:`."""
     earlier_agents: frozenset[AgentRun] = frozenset()
     """Those of the jobs that this one waits for."""
     choices: dict[Choice, None] = field(default_factory=dict)
@@ -134,6 +137,10 @@ class RunnerState:
     """The answer of the last agent that could change any file."""
     tampering_agent: Value | None = None
     """The answer of the last agent with a general shell, which can tamper with any later step."""
+    planted: Value | None = None
+    """The answer of the last agent that could print into any file, such as a later action's."""
+    forged: Value = UNKNOWN
+    """The answers that could set any variable, such as `BASH_ENV`, which later scripts run."""
     changed: dict[str, Value] = field(default_factory=dict)
     """The files of the workspace that hold an agent's answer."""
     removed: set[str] = field(default_factory=set)

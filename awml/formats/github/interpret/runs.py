@@ -11,6 +11,7 @@ from awml.automation.ports import Address
 from awml.automation.scripts.taint import Answer, Trace, length_of
 from awml.automation.scripts.values import Value
 from awml.automation.sites import Site
+from awml.formats.github.interpret.premises import Premise, are_exclusive
 from awml.formats.github.interpret.scenario import Start
 from awml.formats.github.repairs.subject import Setup
 from awml.formats.github.syntax.workflow import JobStep
@@ -78,9 +79,16 @@ class AgentRun(Answer):
     setup: Setup | None = None
     can_fetch: bool = False
     """Whether it has the means to fetch what strangers wrote."""
+    premises: tuple[Premise, ...] = ()
+
+    def is_excluded_by(self, premises: tuple[Premise, ...]) -> bool:
+        """Whether it can't have run, if a step with these premises does."""
+        return are_exclusive(premises, self.premises)
 
     def read(self, value: Value) -> None:
         for label, trace in value.taints.items():
+            if isinstance(label, AgentRun) and label.is_excluded_by(self.premises):
+                continue
             if isinstance(label, Origin | AgentRun) and label is not self:
                 self.reads[label] = min(self.reads.get(label, trace), trace, key=length_of)
 

@@ -102,6 +102,7 @@ class Scenario:
         """Each choice made so far, and how many options it had."""
         self.fetches = 0
         """How often something has asked for strangers' text."""
+        self._is_on_one_item = bool(self.facts.objects)
         self._is_on_a_pull: bool | None = None
         self._earlier = earlier
         self._types = list(start.types)
@@ -213,10 +214,15 @@ class Scenario:
             return "synchronize" in self._types
         return self.start.upstream in PULL_EVENTS
 
+    def note_item_number(self, number: Value) -> None:
+        """A dispatch is on one item, as an event is, if it must be given that item's number."""
+        if Pointer.REQUIRED in number.taints and Pointer.LISTED not in number.taints:
+            self._is_on_one_item = True
+
     def origin(self, *, is_listed: bool) -> Origin | None:
         """A maintainer who starts a run on no item picks none of those that it lists."""
         origin = self.start.origin
-        if origin and origin.exposure is Exposure.PICKED and is_listed and not self.facts.objects:
+        if origin and origin.exposure is Exposure.PICKED and is_listed and not self._is_on_one_item:
             at, entry, repair = (
                 self.start.subscription.site,
                 How.PICKS_NOTHING(),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from awml.automation.capabilities import CredentialKind
 from awml.automation.facts import Origin
 from awml.automation.phrases import Phrase
-from awml.automation.scripts.taint import Trace
+from awml.automation.scripts.taint import Pointer, Trace
 from awml.automation.scripts.values import UNKNOWN, Value, derived, one_of, record
 from awml.formats.github.interpret.payload import ITEM_NUMBER
 from awml.formats.github.interpret.scenario import Start, Starter, relayed_origin
@@ -209,4 +209,6 @@ def _typed(declared: MappingNode, text: Value) -> Value:
         return one_of(*options)
     if sort in ("boolean", "environment"):
         return UNKNOWN
-    return derived(ITEM_NUMBER) if sort == "number" else derived(ITEM_NUMBER, text)
+    value = derived(ITEM_NUMBER) if sort == "number" else derived(ITEM_NUMBER, text)
+    is_required = declared.text("required") == "true" and not declared.text("default")
+    return value.tainted({Pointer.REQUIRED: None}) if is_required else value

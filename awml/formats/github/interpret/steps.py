@@ -1,11 +1,11 @@
 """Works through the steps of a job, and of the composite actions that it uses."""
 
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from awml.automation.capabilities import Capability, Control, Verb
+from awml.automation.capabilities import Capability, Control, Credential, Verb
 from awml.automation.facts import Guard
 from awml.automation.scripts.taint import Taints
 from awml.automation.scripts.values import (
@@ -42,9 +42,10 @@ from awml.formats.github.interpret.host import (
 )
 from awml.formats.github.interpret.objects import either, lazy_object
 from awml.formats.github.interpret.places import reading_its_place
+from awml.formats.github.interpret.premises import Premise, premises_of
 from awml.formats.github.interpret.runner import RunnerState, normal_path
 from awml.formats.github.interpret.runs import AgentRun, together
-from awml.formats.github.interpret.tokens import is_worth_stealing, usable
+from awml.formats.github.interpret.tokens import does_more_than_comment, is_worth_stealing, usable
 from awml.formats.github.knowledge.actions import actions, wrapped_command
 from awml.formats.github.repairs import Advice
 from awml.formats.github.syntax.workflow import JobStep, LocalAction, TemplateString, texts_of
@@ -186,11 +187,23 @@ class Steps:
             together(condition.guard, *earlier, *condition.passed),
             is_sure and (user.is_sure if user else True),
             normal_path(expand(step.text("working-directory") or self.folder, contexts).text),
+            user.premises if user else self._premises(step),
         )
+
+    def _premises(self, step: JobStep) -> tuple[Premise, ...]:
+        """A step's outputs stay the same only once it has ended."""
+        is_settled = step.is_in_known_place and not self._running
+        own = premises_of(step.text("if"), self) if is_settled else []
+        kept = (each for each in own if each.path[0] != "steps" or each.path[1] in self.results)
+        return *self.runner.premises, *kept
 
     def _work_through(self, context: StepContext) -> None:
         if self.runner.tampering_agent:
             _take_over(context, self.runner.tampering_agent)
+        if self.runner.planted:
+            _take_over(context, self.runner.planted, does_more_than_comment)
+        if self.runner.forged.carries_answer and "run" in context.step.fields:
+            _take_over(context, self.runner.forged, does_more_than_comment)
         if self.runner.workflow.is_lock_file and gh_aw.matters(context.step):
             gh_aw.run_generated(context)
         elif (ports := self.runner.run.ports) and ports.is_named(context.step.site):
@@ -322,7 +335,11 @@ def _refusal(started: _Started) -> Guard | None:
     return context.may_refuse or (started.unseen_guard if context.fails else None)
 
 
-def _take_over(context: StepContext, tampering_agent: Value) -> None:
+def _take_over(
+    context: StepContext,
+    tampering_agent: Value,
+    counts: Callable[[Credential], bool | None] = is_worth_stealing,
+) -> None:
     step = context.step
     row = actions().get(step.action)
     held = given_credentials(context, context.inputs())
@@ -330,7 +347,7 @@ def _take_over(context: StepContext, tampering_agent: Value) -> None:
         held = []  # Its secret only lets a thief send a message to a fixed place.
     elif step.uses and not (row and row.has_no_token) and not context.repository.action(step.uses):
         held.append(context.runner.token)  # An action takes it without being given it.
-    if worth := tuple(filter(is_worth_stealing, usable(held))):
+    if worth := tuple(filter(counts, usable(held))):
         capability = Capability(
             Verb.EXECUTE,
             Control.CHOOSES,

@@ -14,6 +14,7 @@ from awml.formats.github.syntax.workflow import MappingNode, mapping_of, text_of
 APP_SCOPES = frozenset(("contents", "issues", "pull-requests"))
 EVERY_SCOPE = APP_SCOPES | {"actions", "checks", "discussions", "packages", "statuses"}
 _NO_REPOSITORY_WRITE = {"id-token", "copilot-requests", "models"}
+_ONLY_COMMENTING = {"issues", "pull-requests", "discussions"}
 
 
 def declared_token(holder: MappingNode, otherwise: Credential) -> Credential:
@@ -79,6 +80,11 @@ def is_worth_stealing(credential: Credential) -> bool | None:
     if credential.scopes is None:
         return None
     return not credential.is_token or bool(write_scopes(credential))
+
+
+def does_more_than_comment(credential: Credential) -> bool:
+    """Whether it is a secret, or a token that can do more than comment and label."""
+    return not credential.is_token or not _ONLY_COMMENTING.issuperset(write_scopes(credential))
 
 
 def permits(credential: Credential, operation: GithubOperation) -> bool | None:

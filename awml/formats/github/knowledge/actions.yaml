@@ -115,6 +115,7 @@
     - dtolnay/rust-toolchain
     - erlef/setup-beam
     - extractions/setup-just
+    - foundry-rs/foundry-toolchain
     - github/gh-aw-actions/setup
     - github/gh-aw-actions/setup-cli
     - github/gh-aw/actions/setup

@@ -220,6 +220,8 @@ def _write(context: StepContext, row: ActionFacts) -> None:
     context.announce(operation, said, site, token)
     if row.operation == "comment":
         agents.run_mentioned(context, said, token, site)
+    elif row.operation == "label":
+        agents.run_labelled(context, said, given, token, site)
     context.outputs[ANY_NAME] = context.fetch(row.reads, site, context.step.action, given)
 
 

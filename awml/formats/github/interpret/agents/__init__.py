@@ -1,6 +1,11 @@
 """What an agent in a step reads, and what it can do."""
 
-from awml.formats.github.interpret.agents.hosted import run_assigned, run_hosted, run_mentioned
+from awml.formats.github.interpret.agents.hosted import (
+    run_assigned,
+    run_hosted,
+    run_labelled,
+    run_mentioned,
+)
 from awml.formats.github.interpret.agents.known import run_action, run_command
 from awml.formats.github.interpret.agents.unknown import (
     ask_model,
@@ -21,6 +26,7 @@ __all__ = [
     "run_command",
     "run_hosted",
     "run_if_agent",
+    "run_labelled",
     "run_mentioned",
     "run_request",
 ]

@@ -29,7 +29,7 @@ def guards_passed(
         flaw, repair = AgentUnseen.VERSION(), AgentRepair.NOTE_VERSION()
         return [Guard(GuardKind.UNSEEN, configuration.site, flaw, repair)] if checks else []
     # A pin of unknown age isn't taken for one of the few versions that let bots in.
-    matches = [each for each in matches if each.is_sure or not each.rule.before]
+    matches = [m for m in matches if m.is_sure or not (m.rule.before or m.rule.action_before)]
     bots = [b for b in configuration.given(entry.bots) if b.value.text not in ("", "false")]
     if not scenario.by_stranger:
         return [] if bots or any(each.rule.admits == "apps" for each in matches) else None

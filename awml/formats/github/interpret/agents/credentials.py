@@ -18,21 +18,18 @@ from awml.formats.github.interpret.tokens import (
     APP_SCOPES,
     app_token,
     as_token,
+    does_more_than_comment,
     held_as,
     strongest,
-    write_scopes,
 )
 
 _USING_A_TOKEN = Family.SHELL, Family.GITHUB, Family.PUSH, Family.WEB
-_ONLY_COMMENTING = {"issues", "pull-requests", "discussions"}
 _FROM_NARROWEST = "project-files", "workspace", "workspace-by-default"
 
 
 def _outlives_the_job(credential: Credential) -> bool:
     """A token that can only comment and label isn't worth counting."""
-    if credential.kind is CredentialKind.APP_TOKEN:
-        return not _ONLY_COMMENTING.issuperset(write_scopes(credential))
-    return credential.kind is not CredentialKind.JOB_TOKEN
+    return credential.kind is not CredentialKind.JOB_TOKEN and does_more_than_comment(credential)
 
 
 def _login(given: Given) -> Credential:

@@ -1,4 +1,4 @@
-"""Hosted agents that a request starts, or the assignment of an issue, or a mention."""
+"""Hosted agents that a request starts, or an assignment, a label or a mention."""
 
 from awml.automation.agents.catalogue import AgentEntry
 from awml.automation.capabilities import Credential, CredentialKind
@@ -22,8 +22,22 @@ def run_assigned(context: StepContext, sent: Value, token: Credential, site: Sit
     """`sent` has the parameters of a call that makes or changes an issue."""
     if token.kind is CredentialKind.JOB_TOKEN:
         return  # GitHub starts an agent only for a user's token.
-    if not (entry := _assigned(context, sent.member("assignees"), site)):
+    if entry := _assigned(context, sent.member("assignees"), site):
+        _run_on_item(context, entry, sent, site)
+
+
+def run_labelled(
+    context: StepContext, label: Value, sent: Value, token: Credential, site: Site
+) -> None:
+    """A label in a user's name hands its issue to the agent that it names."""
+    if token.kind is not CredentialKind.PERSONAL_TOKEN:
         return
+    names = (name.strip() for row in label.text.lower().split("\n") for name in row.split(","))
+    if entry := next(filter(None, map(context.repository.agents.labels.get, names)), None):
+        _run_on_item(context, entry, sent, site)
+
+
+def _run_on_item(context: StepContext, entry: AgentEntry, sent: Value, site: Site) -> None:
     text = Value(taints=sent.taints)
     is_new = bool(sent.member("title").text.strip(GAP))
     if Pointer.ITEM in sent.taints or (context.scenario.item and not is_new):

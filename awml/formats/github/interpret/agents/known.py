@@ -271,8 +271,11 @@ class _KnownAgent:
             runner.edit(said.through(site, AgentHow.EDITS()))
         if has_shell and not run.chooses:
             runner.tampering_agent = said.through(site, AgentHow.TAMPERS())
-        if has_shell or any(tool.detail.startswith(_PRINTING) for _, tool in self._able):
+        printing = [each for each, tool in self._able if tool.detail.startswith(_PRINTING)]
+        if has_shell or printing:
             runner.any_variable = said.through(site, AgentHow.EXPORTS())
+        if Access.EDITS in printing and not run.chooses:
+            runner.planted = said.through(site, AgentHow.REDIRECTS())
 
     def _answer(self, free: Value) -> Value:
         answer, context = free, self._context

@@ -88,6 +88,8 @@ def looked_up(
     scenario, text = context.scenario, prompt.text
     if not can_fetch:
         return UNKNOWN
+    if Pointer.REQUIRED in prompt.taints and prompts.names_one_item(text):
+        scenario.note_item_number(prompt)
     plain, is_unreadable = _plainly_fetched(text), prompts.is_unreadable(text)
     is_pointed = Pointer.ITEM in prompt.taints or (
         scenario.facts.objects and prompts.may_fetch(text)

@@ -9,6 +9,7 @@ from awml.automation.capabilities import EVERY_SECRET, Capability, Control, Cred
 from awml.automation.facts import Origin
 from awml.automation.knowledge import models
 from awml.automation.knowledge.models import Offer
+from awml.automation.knowledge.utilities import is_utility, is_utility_command
 from awml.automation.phrases import Phrase, Plain
 from awml.automation.scripts.host import LibraryCall
 from awml.automation.scripts.taint import Pointer
@@ -26,19 +27,10 @@ from awml.formats.github.interpret.agents.wording import (
 from awml.formats.github.interpret.context import StepContext
 from awml.formats.github.interpret.scenario import Starter
 from awml.formats.github.interpret.tokens import held_as, usable
-from awml.formats.github.model_detection import UNNAMED_AGENT, seems_to_be_ai
+from awml.formats.github.model_detection import UNNAMED_AGENT, code_of, seems_to_be_ai
 from awml.formats.github.repairs import say_what
 from awml.formats.github.settings import Behaviour
 from awml.model import Exposure
-
-_UTILITIES = {
-    *("tenacity", "backoff", "rich", "tqdm", "colorama", "termcolor", "loguru", "structlog"),
-    *("click", "typer", "tabulate", "dateutil", "pytz", "bs4", "markdown", "tiktoken", "unidiff"),
-    *("chalk", "picocolors", "ora", "commander", "yargs", "p-retry", "p-limit", "dotenv", "lodash"),
-    *("minimatch", "semver", "marked", "gray-matter", "parse-diff"),
-}
-"""Popular packages that ask no model, though its key is in their reach."""
-_NODES_OWN = frozenset(("import", "console", "crypto", "fs", "path", "process", "url", "util"))
 
 
 class _Evidence(IntEnum):
@@ -120,7 +112,7 @@ def run_call(context: StepContext, call: LibraryCall) -> Value | None:
         may_ask = is_given_text and client.offers is Offer.MODEL
         return derived(given, ask_model(context, given, call.at)) if may_ask else None
     package = re.split(r"[.(]", call.name)[0]
-    if GAP in package or package in sys.stdlib_module_names or package in _NODES_OWN | _UTILITIES:
+    if GAP in package or package in sys.stdlib_module_names or is_utility(package):
         return None
     if context.runner.has_known_agent and not (is_given_text and _keys_in([("", given)])):
         return None
@@ -147,10 +139,14 @@ def run_if_agent(
     behaviour = context.behaviour(name)
     if behaviour in (Behaviour.NOTHING, Behaviour.CHECKS_ACCESS):
         return None
+    if not code and is_utility_command(name):
+        return None
     own = {**context.env.maps[0], **given}
     held = [*held, *_within_reach(context), *(c for item in given.items() for c in held_as(*item))]
     evidence = (
-        _Evidence.GIVEN if _was_given_key(context, name) else _evidence(context, own, held, code)
+        _Evidence.GIVEN
+        if _was_given_key(context, name)
+        else _evidence(context, name, given, held, code)
     )
     if evidence is _Evidence.NONE:
         return None
@@ -178,8 +174,13 @@ def _was_given_key(context: StepContext, name: str) -> bool:
 
 
 def _evidence(
-    context: StepContext, own: Mapping[str, Value], held: Sequence[Credential], code: Value | None
+    context: StepContext,
+    name: str,
+    given: Mapping[str, Value],
+    held: Sequence[Credential],
+    code: Value | None,
 ) -> _Evidence:
+    own = {**context.env.maps[0], **given}
     runner, step, detector = context.runner, context.step, context.repository.detector
     has_secret = any(not each.is_token for each in held) or "id-token" in (
         runner.token.scopes or ()
@@ -187,10 +188,13 @@ def _evidence(
     shared = [*context.tainted_variables().items(), ("", Value(taints=runner.disk_taint))]
     has_shared_key = bool(_keys_in(shared))
     # An action brings its own libraries, so an installed client says nothing of it.
-    has_means = runner.may_ask_models or (runner.has_client and not step.uses)
+    has_means = runner.may_ask_models or (runner.has_client and has_secret and not step.uses)
     could_ask = has_shared_key or has_secret or runner.may_ask_models or runner.has_client
     passed = own if "/.github/workflows/" in step.action else ()
-    if _keys_in(own.items()) or (could_ask and seems_to_be_ai(step, passed)):
+    is_explained = not step.uses and not code and _is_beside_an_ai(context, name)
+    if _keys_in((given if is_explained else own).items()) or (
+        could_ask and seems_to_be_ai(step, passed)
+    ):
         return _Evidence.GIVEN
     if (code and detector.product_in(code.text)) or detector.of_action(step).product:
         return _Evidence.GIVEN
@@ -201,6 +205,17 @@ def _evidence(
     inherits = any(each.name == EVERY_SECRET for each in held)
     is_given_text = derived(*own.values()).carried(Origin)
     return _Evidence.POSSIBLE if inherits and is_given_text else _Evidence.NONE
+
+
+def _is_beside_an_ai(context: StepContext, command: str) -> bool:
+    """Whether a command's step has its key for an AI that can be seen, and that is another."""
+    repository, step = context.repository, context.step
+    if repository.agents.for_command(command.split()[:1] or [""]):
+        return False
+    if repository.detector.product_in(code_of(step)):
+        return True
+    agents = context.runner.run.agents
+    return context.runner.has_known_agent and any(run.step is context.outermost for run in agents)
 
 
 def _is_open(context: StepContext) -> bool:

@@ -15,6 +15,7 @@ class AgentHow(Wording):
     READS_EVENT = "{0} can't be read, and may read the event"
     EDITS = "the agent can change the workspace's files"
     TAMPERS = "its shell can change what later steps run"
+    REDIRECTS = "it can print into any file, and so change what later steps run"
     EXPORTS = "the agent can write to $GITHUB_ENV"
     SAVED = "its answer is saved here"
     ADMITS_ANYONE = "this lets anyone past the action's own check"

@@ -26,7 +26,7 @@ from awml.formats.github.knowledge.api import GithubOperation
 from awml.formats.github.knowledge.events import ONE_LINE_FIELDS, Fetchable
 
 _ITEM_SORTS = {"read-pull": "pull", "read-issue": "issue"}
-_OWN_ITEMS = "creator", "author", "app", "head"
+_OWN_ITEMS = "creator", "author", "app"
 """The filters with which a list has only the items of someone whom the workflow names."""
 _OWNERS_BRANCH = re.compile(rf"[\w{GAP}-]+:")
 _DISPATCHES = {
@@ -64,6 +64,8 @@ def call_github(
         return None if user.owner is Owner.STRANGER else UNKNOWN
     if operation.name == "list-members":
         return Value(owner=Owner.MAINTAINER)
+    if operation.name in _ITEM_SORTS:
+        process.context.scenario.note_item_number(sent)
     reply = _reply(_fetched(process, operation, sent))
     if operation.name in _ITEM_SORTS and Pointer.ITEM in sent.taints:
         return process.runner.run.payload.looked_up(_ITEM_SORTS[operation.name], reply)
@@ -133,6 +135,7 @@ def _announce(process: Process, operation: GithubOperation, sent: Value, token: 
         label = labels.element() if labels.items else labels
         label = label.tainted({Pointer.LISTED: None}) if Pointer.LISTED in sent.taints else label
         process.context.announce(api.named("label"), label, process.at, token)
+        agents.run_labelled(process.context, label, sent, token, process.at)
 
 
 def call_graphql(process: Process, query: Value, sent: Value, token: Credential | None) -> Value:

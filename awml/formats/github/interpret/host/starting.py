@@ -3,12 +3,14 @@
 import posixpath
 import re
 import shlex
+from collections import ChainMap
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from typing import TypeVar
 
 from awml.automation.capabilities import Control, Verb
+from awml.automation.facts import Origin
 from awml.automation.knowledge.programs import find_program
 from awml.automation.scripts.host import Command, Exit, Language, Script, placeholder
 from awml.automation.scripts.parsing import LONGEST_SCRIPT
@@ -169,7 +171,12 @@ def _finish(step: StepState, ended: Exit) -> None:
 
 
 def _overwrite_earlier_exports(context: StepContext, forged: Value) -> None:
-    for name, value in context.runner.exported.items() if forged.taints else ():
+    """`$GITHUB_ENV` goes before the job's and the workflow's `env`, and a step's own before it."""
+    if not forged.taints:
+        return
+    context.runner.forged = derived(context.runner.forged, forged)
+    declared = ChainMap(*context.env.maps[-2:]) if forged.carried(Origin) else {}
+    for name, value in {**declared, **context.runner.exported}.items():
         if name not in context.exports and not forged.is_within(value):
             context.exports[name] = join(value, forged)
 

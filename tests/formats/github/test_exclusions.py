@@ -1,0 +1,108 @@
+"""Steps that never both run, and dispatches that are on one item."""
+
+import pytest
+
+from tests.formats.github.workflows import (
+    ANSWER,
+    MODEL,
+    TOKEN,
+    job,
+    run,
+    shell_agent,
+    uses,
+    verdict,
+    workflow,
+)
+
+PICK = run('echo "mode=$(./pick)" >> "$GITHUB_OUTPUT"', id="pick")
+MODE = "steps.pick.outputs.mode"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (f"{MODE} == 'ask'", f"{MODE} == 'fix'", "safe"),
+        (f"{MODE} == 'ask' && vars.ON == 'yes'", f"{MODE} != 'ASK'", "safe"),
+        ("vars.AI == 'one'", "vars.AI == 'other'", "safe"),
+        (f"{MODE} == 'ask'", f"{MODE} == 'ASK'", "steered"),
+        (f"{MODE} != 'ask'", f"{MODE} != 'fix'", "steered"),
+        (f"{MODE} == 'ask' || vars.ON", f"{MODE} == 'fix'", "steered"),
+        ("vars.AI == ''", "vars.AI == '0'", "steered"),
+        ("steps.model.outcome != 'success'", "steps.model.outcome == 'success'", "steered"),
+    ],
+)
+@pytest.mark.parametrize("user", [shell_agent(f"Do {ANSWER}"), run(f"echo {ANSWER}")])
+def test_an_answer_reaches_only_steps_that_can_run_too(first, second, user, expected):
+    assert verdict(workflow(PICK, MODEL | {"if": first}, user | {"if": second})) == expected
+
+
+@pytest.mark.parametrize(("second", "expected"), [("fix", "safe"), ("ask", "steered")])
+def test_jobs_exclude_each_other_too(second, expected):
+    jobs = {
+        "ask": job(MODEL, if_="vars.MODE == 'ask'", outputs={"said": ANSWER}),
+        "fix": job(
+            shell_agent("Do ${{ needs.ask.outputs.said }}"),
+            needs="ask",
+            if_=f"always() && vars.MODE == '{second}'",
+        ),
+    }
+    assert verdict(workflow(jobs=jobs)) == expected
+
+
+def dispatch(**declared):
+    return {"workflow_dispatch": {"inputs": {"n": declared}}}
+
+
+LIST = "gh issue list > others.txt"
+VIEW = 'gh issue view "${{ inputs.n }}" > one.txt'
+
+
+@pytest.mark.parametrize(
+    ("declared", "script", "prompt", "expected"),
+    [
+        ({"required": True}, f"{VIEW}; {LIST}", "Compare them", "picked"),
+        ({"required": True}, "", "Fix issue #${{ inputs.n }}. Run gh issue list", "picked"),
+        ({"required": False}, f"{VIEW}; {LIST}", "Compare them", "steered"),
+        ({"required": True, "default": "all"}, f"{VIEW}; {LIST}", "Compare them", "steered"),
+        ({"required": True}, "", "Take ${{ inputs.n }} of gh issue list", "steered"),
+        ({"required": True}, 'gh issue list -L "${{ inputs.n }}" > a', "Sort them", "steered"),
+    ],
+)
+def test_a_dispatch_that_needs_an_items_number_is_on_that_item(declared, script, prompt, expected):
+    steps = run(script or "true", {"GH_TOKEN": TOKEN}), shell_agent(prompt)
+    assert verdict(workflow(*steps, on=dispatch(**declared))) == expected
+
+
+def test_a_bare_branch_name_finds_a_forks_pull_request():
+    find = "echo n=$(gh pr list --head release --json number -q '.[0].number') >> $GITHUB_OUTPUT"
+    steps = run(find, id="find"), shell_agent("Finish ${{ steps.find.outputs.n }} for us")
+    assert verdict(workflow(*steps, on="push")) == "steered"
+
+
+@pytest.mark.parametrize(
+    ("fields", "names", "expected"),
+    [
+        (".isCrossRepository, .title", "read -r fork title", "picked"),
+        (".number, .isCrossRepository", "read -r number fork", "picked"),
+        (".title, .isCrossRepository", "IFS=$'\\t' read -r title fork", "picked"),
+        (".title, .isCrossRepository", "read -r title fork", "steered"),
+        (".body, .isCrossRepository", "IFS=$'\\t' read -r body fork", "steered"),
+        (".isCrossRepository, .title", "read -r title fork", "steered"),
+    ],
+)
+@pytest.mark.parametrize("source", ["< <({})", '<<< "$({})"'])
+def test_a_column_keeps_forks_out_unless_a_stranger_can_move_it(fields, names, source, expected):
+    view = "gh pr view ${{ github.event.number }} --json a --jq " + f"'[{fields}] | @tsv'"
+    gate = run(f'{names} {source.format(view)}\n[ "$fork" = false ] || exit 1')
+    agent = shell_agent("${{ github.event.pull_request.body }}")
+    assert verdict(workflow(gate, agent, on="pull_request_target")) == expected
+
+
+@pytest.mark.parametrize(
+    ("token", "expected"), [("${{ secrets.PAT }}", "steered"), (TOKEN, "safe")]
+)
+def test_a_label_hands_an_issue_to_a_hosted_agent(token, expected):
+    label = run("gh issue edit ${{ github.event.issue.number }} --add-label jules")
+    assert verdict(workflow(label | {"env": {"GH_TOKEN": token}})) == expected
+    action = uses("actions-ecosystem/action-add-labels@v1", labels="jules", github_token=token)
+    assert verdict(workflow(action)) == expected
