@@ -21,6 +21,7 @@ from awml.spelling import Speller, did_you_mean
 from awml.wording import MOST_NAMED, listing, printable, quote
 
 _MAY_REFER = KINDS_WITH["ref"]
+_MOST_IDS = 40
 _STARTING = Kind.OUTSIDE, Kind.TRIGGER
 
 
@@ -98,10 +99,12 @@ class _Linker:
         starts = part.kind is Kind.OUTSIDE
         ids = [id_ for id_, same in parts.items() if not starts or same[0].kind is Kind.TRIGGER]
         guess = Speller(ids).nearest(ref.part) or (ids[0] if len(ids) == 1 else None)
+        # They are listed here, since `awml graph` refuses the file while this ref is broken.
+        known = listing(map(quote, ids), "or", most=_MOST_IDS)
         return _Broken(
             "refs.known",
             f"names {quote(ref.part)}, but {printable(path)} has no such part",
-            did_you_mean(guess, f"`awml graph {printable(path)}` prints the ids of its parts"),
+            did_you_mean(guess, f"name {known}" if ids else "remove the ref"),
             ref._replace(part=guess) if guess else None,
         )
 
