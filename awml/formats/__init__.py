@@ -1,4 +1,4 @@
-"""The formats that awml reads. Nothing above this package asks which one it has."""
+"""The formats that awml reads. Above this package, only AWML itself is known by name."""
 
 from awml.formats.awml import AwmlFormat
 from awml.formats.base import Format

@@ -91,6 +91,8 @@ class Format(ABC):
 
     name: str
     """Its word for `view` in reports."""
+    noun: str = ""
+    """What a sentence calls one of its files. AWML's go without saying."""
     suffixes: tuple[str, ...] = YAML
     settings_key: str | None = None
     reads_others: bool = False
@@ -102,6 +104,8 @@ class Format(ABC):
     listens_to: type[Address] | None = None
     """The sort of address that starts its workflows. Only such a format has ports."""
     sends: tuple[type[Address], ...] = ()
+    has_refs: bool = False
+    """Whether its parts can name the steps of real automations."""
 
     @abstractmethod
     def claims(self, path: str, files: FileSystem) -> bool:
@@ -137,6 +141,10 @@ class Format(ABC):
 
     def listens_at(self, path: str, files: FileSystem) -> Collection[Address]:
         """The `listener` of each address that may start a file's workflows."""
+        return ()
+
+    def automations_named_in(self, path: str, files: FileSystem) -> Collection[str]:
+        """The files of real automations that a file's refs may name, found without loading it."""
         return ()
 
     def modernised(self, unit: Unit) -> Unit:

@@ -3,16 +3,13 @@
 from collections.abc import Callable
 
 from awml.finding import Acceptance, Finding, Hop, Report, Silence
+from awml.formats import FORMATS
 from awml.source import Span
 from awml.wording import count, listing, printable, quote
 
 _HOPS_AT_EACH_END = 15
 _MOST_PASSED_OVER = 10
-_FORMATS = {
-    "github-actions": "a GitHub Actions workflow",
-    "n8n": "an n8n export",
-    "ww": "a file of ww",
-}
+_FORMATS = {each.name: each.noun for each in FORMATS if each.noun}
 
 
 def place(span: Span, path_of: Callable[[str], str] = str) -> str:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from awml.analysis.project import Project
 from awml.finding import Check, FileResult, Hit
-from awml.formats import AWML
 from awml.formats.base import Format, Unit
 from awml.model import Part
 from awml.workspace.catalogue import checks_of
@@ -135,7 +134,8 @@ class Examination:
         real, rank = self.real, {file: index for index, file in enumerate(self.files)}
         own = [each for format_ in formats for each in self.loaded[format_]]
         joined = self._loader.joined
-        others = (*joined, *self.loaded.get(AWML, ())) if joined else ()
+        models = (each for f, loaded in self.loaded.items() if f.has_refs for each in loaded)
+        others = (*joined, *models) if joined else ()
         loaded = dict.fromkeys((*own, *others))
         flows = sorted((f for each in loaded for f in each.flows), key=lambda flow: real(flow.file))
         judged = {flow.home for each in own for flow in each.flows}

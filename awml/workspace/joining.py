@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import cache, cached_property, partial
 
 from awml.automation.ports import Address, Place, Ports
-from awml.formats import AWML, FORMATS
+from awml.formats import FORMATS
 from awml.formats.base import Format, Neighbourhood, Unit
 from awml.model import Part
 from awml.source import FileSystem
@@ -28,17 +28,17 @@ class Joins:
 
     def feeding(self, format_: Format, loaded: Loaded) -> Iterator[_File]:
         """The files whose text may come into a unit, and those that its refs name."""
-        if format_ is AWML:
-            yield from self._named_in(loaded.unit)
+        if format_.has_refs:
+            yield from self._named_in(loaded.unit, self._around[format_])
         for path in loaded.paths if format_.listens_to else ():
-            yield from ((AWML, model) for model in self._models.get(self._real(path), ()))
+            yield from self._models.get(self._real(path), ())
             yield from self._sending_to(format_, path)
 
     def _files_of(self, format_: Format) -> list[str]:
         return [*self._selection.of(format_), *self._around[format_].others()]
 
-    def _named_in(self, unit: Unit) -> Iterator[_File]:
-        around, layout = self._around[AWML], self._selection.layout
+    def _named_in(self, unit: Unit, around: Neighbourhood) -> Iterator[_File]:
+        layout = self._selection.layout
         refs = ((part.file, part.ref) for each in unit.workflows for part in each.parts if part.ref)
         for file, ref in refs:
             if ref.may_name_an_automation:
@@ -50,12 +50,13 @@ class Joins:
                     yield format_, path
 
     @cached_property
-    def _models(self) -> dict[str, list[str]]:
-        """For each file, the AWML files that may have a ref to it."""
-        files, found = self._around[AWML].files, dict[str, list[str]]()
-        for path in self._files_of(AWML):
-            for named in AWML.automations_named_in(path, files):
-                found.setdefault(self._real(named), []).append(path)
+    def _models(self) -> dict[str, list[_File]]:
+        """For each file, those that may have a ref to it."""
+        found: dict[str, list[_File]] = {}
+        for format_ in (each for each in FORMATS if each.has_refs):
+            for path in self._files_of(format_):
+                for named in format_.automations_named_in(path, self._selection.files):
+                    found.setdefault(self._real(named), []).append((format_, path))
         return found
 
     @cached_property
@@ -64,7 +65,7 @@ class Joins:
 
     def _sending_to(self, format_: Format, path: str) -> Iterator[_File]:
         formats = [each for each in self._present if format_.listens_to in each.sends]
-        for listener in self._ask(format_.listens_at, format_, path) if formats else ():
+        for listener in self._ask(format_.listens_at, path) if formats else ():
             for each in formats:
                 for address, sender in self._senders(each).get(listener, ()):
                     self._inlets.setdefault(self._real(path), set()).add(address)
@@ -74,15 +75,14 @@ class Joins:
     def _senders_in(self, format_: Format) -> dict[Address, list[tuple[Address, str]]]:
         found: dict[Address, list[tuple[Address, str]]] = {}
         for path in self._files_of(format_):
-            for address in self._ask(format_.sends_to, format_, path):
+            for address in self._ask(format_.sends_to, path):
                 found.setdefault(address.listener, []).append((address, path))
         return found
 
     def _ask(
-        self, question: Callable[[str, FileSystem], Collection[Address]], format_: Format, path: str
+        self, question: Callable[[str, FileSystem], Collection[Address]], path: str
     ) -> Collection[Address]:
-        files = self._around[format_].files
-        return self._cache.answer((question, path), files, partial(question, path))
+        return self._cache.answer((question, path), self._selection.files, partial(question, path))
 
     def is_joined(self, loaded: Loaded) -> bool:
         reals = map(self._real, loaded.paths)

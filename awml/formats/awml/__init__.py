@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 class AwmlFormat(Format):
     name = View.WORKFLOW
+    has_refs = True
 
     def claims(self, path: str, files: FileSystem) -> bool:
         return is_awml(path, files)
@@ -106,7 +107,6 @@ class AwmlFormat(Format):
         return RefTargets(paths, around.aliases, around.files)
 
     def automations_named_in(self, path: str, files: FileSystem) -> list[str]:
-        """The files of real automations that an AWML file's refs may name."""
         from awml.formats.awml.refs import refs_in
 
         refs = (ref for ref in refs_in(path, files) if ref.may_name_an_automation)

@@ -40,6 +40,7 @@ def root_of(path: str, files: FileSystem) -> str:
 
 class GithubFormat(Format):
     name = "github-actions"
+    noun = "a GitHub Actions workflow"
     settings_key = "github"
     reads_others = True
     listens_to = GithubEvent

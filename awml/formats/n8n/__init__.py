@@ -21,6 +21,7 @@ _EMPTY = re.compile(rb'"nodes"\s*:\s*\[\s*\]\s*,\s*"connections"\s*:\s*\{')
 
 class N8nFormat(Format):
     name = settings_key = "n8n"
+    noun = "an n8n export"
     suffixes = (".json",)
     listens_to = Webhook
     sends = GithubEvent, Webhook

@@ -17,6 +17,7 @@ ROOT_FILES = "ww.yaml", "ww.local.yaml"
 
 class WwFormat(Format):
     name = settings_key = "ww"
+    noun = "a file of ww"
     reads_others = includes = is_drawn_as_a_map = True
 
     def claims(self, path: str, files: FileSystem) -> bool:
