@@ -34,6 +34,8 @@ class Patch(NamedTuple):
     """What it keeps and loses."""
     fixes: tuple[Fix, ...]
     """One for each file."""
+    keeps_steps: bool = False
+    """Whether it only changes when jobs run, and so can't make a step harder to read."""
 
 
 _Offer = TypeVar("_Offer", Fix, Patch)

@@ -48,7 +48,7 @@ def patches(plans: Iterable[Plan]) -> Iterator[Patch]:
         if all(fixes):
             title = capitalised(_clauses(each.change for each in plan))
             merged = _by_file(title, (fix for some in fixes for fix in some))
-            yield Patch(title, _consequences(plan), merged)
+            yield Patch(title, _consequences(plan), merged, all(each.keeps_steps for each in plan))
 
 
 def _by_file(title: str, fixes: Iterable[Fix]) -> tuple[Fix, ...]:

@@ -69,6 +69,8 @@ class Repair:
     """Works the edits out. It gives none if they can't be made safely after all."""
     pattern: str = ""
     """The name of a workflow to copy, which `awml explain` prints."""
+    keeps_steps: bool = False
+    """Whether its edits only change when jobs run."""
 
 
 Plan = tuple[Repair, ...]

@@ -1,5 +1,6 @@
 """Try the patches of steerable agents, and keep only those that a second check bears out."""
 
+from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
@@ -18,7 +19,7 @@ from awml.workspace.projects import is_inside
 from awml.workspace.workspace import Run, Workspace
 
 _STEERED = "agent.steered"
-_MOST_TRIED = 4
+_MOST_TRIED = 6
 _NO_PATCH = "no edit would leave it doing its job, so follow its help"
 
 Changes = Mapping[Source, list[Edit]]
@@ -56,22 +57,35 @@ def steered(run: Run) -> list[Finding]:
 
 def repaired(run: Run) -> Repairs:
     """What the files would become, with each failure's best patch. Nothing is changed."""
-    files, outcomes = dict[str, FixedFile](), list[Outcome]()
-    rehearsal = _Rehearsal(run.examination)
-    together = rehearsal.mend_together(steered(run))
-    for found in sorted(steered(run), key=lambda each: each not in together):
+    rehearsal, findings = _Rehearsal(run.examination), steered(run)
+    made, reasons = rehearsal.mend_together(findings), dict[Finding, str]()
+    waiting = deque(found for found in findings if found not in made)
+    while waiting:
+        found = waiting.popleft()
         try:
-            patch, changes = together.get(found) or rehearsal.mend(found)
+            made[found] = rehearsal.mend(found)
         except _Refused as refusal:
-            outcomes.append(Outcome(found, None, str(refusal)))
+            reasons[found] = str(refusal)
             continue
-        outcomes.append(Outcome(found, patch))
+        if made[found][1]:
+            # This patch may have cleared a failure that was refused, or have made way for its own.
+            waiting += reasons
+            reasons.clear()
+    outcomes = [Outcome(found, patch) for found, (patch, _) in made.items()]
+    outcomes += (Outcome(found, None, reason) for found, reason in reasons.items())
+    outcomes.sort(key=lambda each: (each.finding.file, each.finding.line))
+    return Repairs(_patched(changes for _, changes in made.values()), outcomes)
+
+
+def _patched(made: Iterable[Changes]) -> list[FixedFile]:
+    """Each change was made in the text that the ones before it left."""
+    files = dict[str, FixedFile]()
+    for changes in made:
         for source, edits in changes.items():
             first = files.get(source.file, FixedFile(source, "", 0))
             text = source.bom + applied(source.text, edits)
             files[source.file] = FixedFile(first.old, text, first.mistakes + 1)
-    outcomes.sort(key=lambda each: (each.finding.file, each.finding.line))
-    return Repairs(list(files.values()), outcomes)
+    return list(files.values())
 
 
 def checked_patches(found: Finding, examination: Examination) -> Iterator[tuple[Patch, Changes]]:
@@ -196,11 +210,13 @@ def _evident_agents(run: Run) -> int:
     return (run.report.agents or 0) - len(assumed)
 
 
-def _fault(mended: Iterable[Finding], before: Run, after: Run) -> str:
+def _fault(mended: Mapping[Finding, Patch], before: Run, after: Run) -> str:
     """Why a patch won't do. Empty if it will."""
     if not set(map(_place, mended)).isdisjoint(map(_place, steered(after))):
         return "wouldn't clear the failure"
-    if _evident_agents(after) < _evident_agents(before):
+    # An agent that a comment calls on is only found while strangers' text is in that comment.
+    changes_steps = not all(each.keeps_steps for each in mended.values())
+    if changes_steps and _evident_agents(after) < _evident_agents(before):
         return "would hide an agent"
     known = {(each.check, _place(each)) for each in before.report.findings}
     failed = set(map(_place, steered(before)))

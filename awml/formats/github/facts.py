@@ -31,7 +31,7 @@ from awml.formats.github.knowledge.events import event_facts
 from awml.formats.github.outline import Outline
 from awml.formats.github.ports import OpenPorts, steps_of
 from awml.formats.github.repairs import require_trusted
-from awml.formats.github.repairs.subject import Subject
+from awml.formats.github.repairs.subject import Relay, Subject
 from awml.formats.github.repository import Repository
 from awml.formats.github.syntax.workflow import JobStep
 from awml.formats.github.wording import Title
@@ -139,7 +139,15 @@ class _Advisor:
         traces = (trace for each in steered for trace in each.reads.values() if trace)
         passed = [row.at for trace in traces for row in trace.rows()]
         setups = [each.setup for each in steered if each.setup]
-        repairs = repairs_for(Subject(self.repository, self.runs[0].step, setups, passed), threat)
+        relays = [
+            Relay(origin.at, start.workflow, start.event)
+            for start in dict.fromkeys(each.start for each in steered if each.start.is_by_a_bot)
+            for origin in (start.origin, *start.other_origins)
+            if isinstance(origin, Origin)
+        ]
+        speakers = [r.step for each in steered for r in each.reads if isinstance(r, AgentRun)]
+        subject = Subject(self.repository, self.runs[0].step, setups, passed, relays, speakers)
+        repairs = repairs_for(subject, threat)
         return [
             replace(each, edits=partial(self._own_fixes, each.edits)) if each.edits else each
             for each in repairs

@@ -50,6 +50,7 @@ _IDENTIFYING = {"login", "id", "node_id", "full_name", "url", "html_url", "clone
 _CHOSEN_FOR_A_FORK = {"name", "description", "homepage", "default_branch", "topics"}
 _REPOSITORY = Value(owner=Owner.REPOSITORY, present=True)
 _OWNER = Value(owner=Owner.ORGANISATION, present=True)
+_BOT = record({"type": known("Bot"), **dict.fromkeys(_IDENTIFYING, PRESENT)}, UNKNOWN)
 _TRUSTED = one_of(*TRUSTED_ASSOCIATIONS)
 _THIS_REPOSITORY = record(
     {
@@ -167,7 +168,9 @@ class Payload:
         if key == "number":
             return ITEM_NUMBER if scenario.event in PULL_EVENTS else NULL
         if key == "sender":
-            return self._user(scenario.by_stranger, self._actor())
+            return (
+                _BOT if self._start.is_by_a_bot else self._user(scenario.by_stranger, self._actor())
+            )
         if key == "repository":
             return _OWN_REPOSITORY
         if key in ("before", "after") and scenario.event in PULL_EVENTS:

@@ -83,6 +83,11 @@ class Start:
         return is_on_an_item and self.origin is not None and self.origin.exposure is Exposure.PICKED
 
     @property
+    def is_by_a_bot(self) -> bool:
+        """Whether another workflow fired it with a token that isn't a person's."""
+        return self.proxy in (CredentialKind.JOB_TOKEN, CredentialKind.APP_TOKEN)
+
+    @property
     def event(self) -> str:
         return self.subscription.event
 

@@ -1,6 +1,6 @@
 """Join a test to the `if:` of a job, and tell when it needs none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from textwrap import dedent
 
 from awml.formats.github.syntax.expressions import (
@@ -17,27 +17,44 @@ from awml.formats.github.syntax.expressions import (
 from awml.formats.github.syntax.workflow import Job
 from awml.source.editing.path_edits import Code, SetValue
 
+Ways = Sequence[str]
+"""Tests of which any one lets a run through."""
+
 _LONGEST_ROW = 80
 _BEFORE_A_CONDITION = "needs", "name", "runs-on", "uses"
 
 
-def joined(job: Job, ways: Sequence[str]) -> SetValue:
-    """The job then runs only if it did before, and one of the tests holds."""
+def joined(job: Job, *gates: Ways, reworded: Callable[[str], str] = str) -> SetValue:
+    """The job then runs only if it did before, and one test of each gate holds."""
     path, old = job.site.at("if").path, job.text("if")
     if not old.strip():
-        ways = [_broken(way, "") for way in ways]
+        alone = " ||\n".join(_broken(way, "") for way in gates[0])
+        text = " &&\n".join(map(_on_rows, gates)) if gates[1:] else alone
         after = next((key for key in _BEFORE_A_CONDITION if key in job.fields), None)
-        return SetValue(path, Code(" ||\n".join(ways)), after)
+        return SetValue(path, Code(text), after)
     node = job.site.source.outline.find(path)
     rows = job.site.source.text[node.start : node.end].splitlines()
     # Folded rows are one row in the value, and are easier to read as they were written.
-    condition = _operand(_unwrapped(dedent("\n".join(rows[1:])) if node.style == ">" else old))
+    written = dedent("\n".join(rows[1:])) if node.style == ">" else old
+    condition = _operand(_unwrapped(reworded(written)))
     if node.quote:
-        gate = f"({' || '.join(ways)})" if len(ways) > 1 else ways[0]
-        return SetValue(path, Code(f"{condition} && {gate}"))
-    rows = [_broken(way, " " if len(ways) > 1 else "") for way in ways]
-    gate = "(" + " ||\n ".join(rows) + ")" if len(ways) > 1 else rows[0]
-    return SetValue(path, Code(f"{condition} &&\n{gate}" + ("\n" if old.endswith("\n") else "")))
+        return SetValue(path, Code(" && ".join([condition, *map(any_of, gates)])))
+    text = " &&\n".join([condition, *map(_on_rows, gates)])
+    return SetValue(path, Code(text + ("\n" if old.endswith("\n") else "")))
+
+
+def all_of(tests: Sequence[str]) -> str:
+    return f"({' && '.join(tests)})" if len(tests) > 1 else "".join(tests)
+
+
+def any_of(tests: Ways) -> str:
+    return f"({' || '.join(tests)})" if len(tests) > 1 else "".join(tests)
+
+
+def _on_rows(ways: Ways) -> str:
+    if len(ways) == 1:
+        return _broken(ways[0], "")
+    return "(" + " ||\n ".join(_broken(way, " ") for way in ways) + ")"
 
 
 def may_run_on(job: Job, event: str, action: str = "") -> bool:

@@ -84,6 +84,10 @@ class Lessening:
         """In the agent's step, whose `env` must be edited all at once."""
         self._set(self._step, "env", name, Code(value))
 
+    def set_input(self, name: str, value: str) -> None:
+        if self._step.child("with").text(name) != value:
+            self._set(self._step, "with", name, Code(value))
+
     def _set(self, step: JobStep, key: str, name: str, value: object) -> None:
         self._entries.setdefault((step, key), {})[name] = value
         self.at = self.at or step.site.at(key, name)
@@ -168,18 +172,14 @@ class Lessening:
             self._let_go(wider)
         return bool(places)
 
-    def _holder(self) -> MappingNode:
-        job = self._subject.job
-        return job if "permissions" in job.fields else self._subject.workflow
-
     def _lacks_scopes(self) -> bool:
-        levels = self._holder().child("permissions")
+        levels = _holder_of(self._subject).child("permissions")
         needed = _scopes_used(self._tools).items()
         return any(levels.text(scope) not in (level, "write") for scope, level in needed)
 
     def _set_permissions(self, *, takes_over: bool) -> None:
         job, workflow = self._subject.job, self._subject.workflow
-        holder = self._holder()
+        holder = _holder_of(self._subject)
         old = mapping_of(holder.fields.get("permissions"))
         token = next((c for c in self.held if c.kind is CredentialKind.JOB_TOKEN), None)
         is_needed = any(map(_may_write_contents, self._others))
@@ -245,6 +245,27 @@ class Lessening:
         if unused:
             self.changes.append(Change.DROP_SECRETS(tuple(unused)))
             self._let_go([CredentialKind.SECRET])
+
+
+def has_token_for_gh(subject: Subject, setup: Setup) -> bool:
+    variables = subject.workflow.env | subject.job.env | subject.step.env | setup.step.env
+    is_set = any(variables[name].text for name in _TOKEN_VARIABLES if name in variables)
+    logs_in = re.search(r"auth login|G\w+_TOKEN=", subject.job.written)
+    return bool(is_set or logs_in or setup.entry.tokens or setup.entry.job_token)
+
+
+def is_withheld(command: str, subject: Subject) -> bool:
+    """Whether a command writes to a sort of item that `permissions` has chosen to leave out."""
+    levels = _holder_of(subject).child("permissions")
+    writable = {scope for scope in _SCOPES.values() if levels.text(scope) == "write"}
+    words = command.split()
+    writes = words[0] == "gh" and words[1] in _SCOPES and api.for_gh(words[1:]).verb
+    return bool(writable and writes) and _SCOPES[words[1]] not in writable
+
+
+def _holder_of(subject: Subject) -> MappingNode:
+    """Where the job's permissions are written, if anywhere."""
+    return subject.job if "permissions" in subject.job.fields else subject.workflow
 
 
 def _code_of(step: JobStep) -> str:

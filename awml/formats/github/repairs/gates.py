@@ -1,30 +1,27 @@
-"""Keep strangers from starting a job, and leave every other way of starting it as it is."""
+"""Keep strangers' text from starting a job, and leave every other way of starting it as it is."""
 
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
-from awml.automation.phrases import Phrase
+from awml.automation.phrases import Phrase, Plain
 from awml.automation.repairs import Cost, Entry, Repair, Threat
 from awml.fix import Fix
 from awml.formats.github.knowledge.events import event_facts
-from awml.formats.github.repairs.conditions import joined, may_run_on
+from awml.formats.github.repairs.conditions import Ways, all_of, any_of, joined, may_run_on
+from awml.formats.github.repairs.labelling import LABEL, NOT_LABELLED, ON_LABEL, Labelling, types_of
 from awml.formats.github.repairs.subject import Subject, fix_in, text_at
 from awml.formats.github.repairs.wording import Advice, Change, Keeps, Loses, trusted_author
-from awml.formats.github.syntax.workflow import Job, WorkflowFile
-from awml.source import Source
-from awml.source.editing.path_edits import InsertItem, PathEdit, SetValue
+from awml.formats.github.syntax.workflow import Job, JobStep, WorkflowFile
+from awml.source.editing.path_edits import PathEdit, SetValue
 
-LABEL = "run-agent"
-_LABELLED = "issues", "pull_request_target", "discussion"
 _USUAL_BOTS = "github-actions[bot]", "dependabot[bot]", "renovate[bot]"
 _OWN_BRANCH = "github.event.workflow_run.head_repository.full_name == github.repository"
-_NOT_LABELLED = "github.event.action != 'labeled'"
+_BY_A_PERSON = "github.event.sender.type != 'Bot'"
 _SET_BY_TEMPLATES = {"labels": "labeled", "assignees": "assigned", "type": "typed"}
 _BY_HAND = "github.event.sender.id != github.event.issue.user.id"
 """A template's label is applied in the name of the issue's author."""
-_RUNS_ANYWAY = r"always\(|cancelled\("
 _FOR_OUTSIDERS = (
     r"association\s*(?:==\s*'(?:NONE|FIRST_TIME)|!=\s*'(?:OWNER|MEMBER))|!\s*contains\([^)]*OWNER"
     r"|\.fork\s*==\s*true|full_name\s*!=\s*github\.repository"
@@ -33,14 +30,28 @@ _FOR_OUTSIDERS = (
 
 def repairs(subject: Subject, threat: Threat) -> Iterator[Repair]:
     yield from _named_bots(subject, threat)
-    by_file: dict[Source, list[Entry]] = {}
-    for entry in threat.entries:
-        if event_facts(entry.origin.key).author or _after_a_run(entry):
-            by_file.setdefault(entry.origin.at.source, []).append(entry)
-    for source, entries in by_file.items():
-        workflow = subject.workflow_of(source)
+    # A sweep has no author to test, so it is stopped where a bot hands its items on.
+    swept = {each.origin.at for each in threat.entries if not _has_a_test(each)}
+    relays = [each for each in subject.relays if each.origin in swept]
+    sources = dict.fromkeys(each.origin.at.source for each in threat.entries)
+    for workflow in dict.fromkeys(
+        [*map(subject.workflow_of, sources), *(r.workflow for r in relays)]
+    ):
         if workflow and not workflow.is_lock_file and (jobs := _ways_in(subject, workflow)):
-            yield from _Gate(subject, workflow, jobs, entries).repairs()
+            events = list(dict.fromkeys(r.event for r in relays if r.workflow is workflow))
+            yield from _Gate(subject, workflow, jobs, threat.entries, events).repairs()
+            # What an earlier agent has read may come by its answer, even in a member's run.
+            speaking = (
+                j for j in workflow.jobs.values() if any(_holds(j, s) for s in subject.speakers)
+            )
+            if earlier := [job for job in speaking if job not in jobs]:
+                yield from _Gate(
+                    subject, workflow, earlier + jobs, threat.entries, events
+                ).repairs()
+
+
+def _holds(job: Job, step: JobStep) -> bool:
+    return step.site.source is job.site.source and step.job == job.id
 
 
 def _named_bots(subject: Subject, threat: Threat) -> Iterator[Repair]:
@@ -58,6 +69,11 @@ def _named_bots(subject: Subject, threat: Threat) -> Iterator[Repair]:
             )
 
 
+def _has_a_test(entry: Entry) -> bool:
+    """Whether its event says if a stranger is behind it."""
+    return bool(event_facts(entry.origin.key).author or _after_a_run(entry))
+
+
 def _after_a_run(entry: Entry) -> str:
     """For `workflow_run`, the test that keeps its strangers out."""
     match entry.origin.repair:
@@ -68,17 +84,23 @@ def _after_a_run(entry: Entry) -> str:
     return ""
 
 
-def _ways_in(subject: Subject, workflow: WorkflowFile) -> list[Job]:
-    """The jobs of a workflow by which strangers' text comes to the agent."""
+def _holders(subject: Subject, workflow: WorkflowFile) -> list[Job]:
+    """The jobs of a workflow that hold the agent, or call the workflow that does."""
     if workflow is subject.workflow:
         return [subject.job] if subject.job.site.path[:1] == ("jobs",) else []
-    callers = [job for job in workflow.jobs.values() if _calls(subject, job, set())]
+    return [job for job in workflow.jobs.values() if _calls(subject, job, set())]
+
+
+def _ways_in(subject: Subject, workflow: WorkflowFile) -> list[Job]:
+    """The jobs of a workflow by which strangers' text comes to the agent."""
+    if (holders := _holders(subject, workflow)) or workflow is subject.workflow:
+        return holders
     passed = [
         site.path[1]
         for site in subject.passed
         if site.source is workflow.site.source and site.path[:1] == ("jobs",)
     ]
-    return callers or [job for job in workflow.jobs.values() if job.id in passed[-1:]]
+    return [job for job in workflow.jobs.values() if job.id in passed[-1:]]
 
 
 def _calls(subject: Subject, job: Job, seen: set[WorkflowFile]) -> bool:
@@ -90,46 +112,132 @@ def _calls(subject: Subject, job: Job, seen: set[WorkflowFile]) -> bool:
 
 
 class _Gate:
+    """All the tests that some jobs of one workflow get, since each `if:` is edited once."""
+
     def __init__(
-        self, subject: Subject, workflow: WorkflowFile, jobs: list[Job], entries: list[Entry]
+        self,
+        subject: Subject,
+        workflow: WorkflowFile,
+        jobs: list[Job],
+        entries: Sequence[Entry],
+        relayed: list[str],
     ) -> None:
-        self._subject, self._workflow, self._jobs, self._entries = subject, workflow, jobs, entries
-        keys = {each.origin.key for each in entries}
-        self._events = [event for event in workflow.subscriptions if event in keys]
+        """`relayed` has the events that bots are no longer to start the jobs by."""
+        self._subject, self._workflow, self._jobs = subject, workflow, jobs
+        own = [each for each in entries if each.origin.at.source is workflow.site.source]
+        tested = list(filter(_has_a_test, own))
+        self._events = self._events_of(tested)
         self._authors = {event_facts(event).author for event in self._events} - {""}
-        self._run_tests = list(dict.fromkeys(filter(None, map(_after_a_run, entries))))
-        self._upstream = subject.repository.upstream_of(workflow)[0] if self._run_tests else []
-        if any("workflow_run" in each.subscriptions for each in self._upstream):
+        self._run_tests = list(dict.fromkeys(filter(None, map(_after_a_run, tested))))
+        upstream = subject.repository.upstream_of(workflow)[0] if self._run_tests else []
+        if any("workflow_run" in each.subscriptions for each in upstream):
             # Its payload doesn't say who started a run that itself followed another.
             self._run_tests.append("github.event.workflow_run.event != 'workflow_run'")
+        self._closed = self._closable(self._events_of(e for e in own if e not in tested))
+        """The events on which the jobs are no longer to run at all."""
+        self._relayed = [event for event in relayed if event not in self._closed]
+        stopped = {
+            r.origin for r in subject.relays if r.workflow is workflow and r.event in relayed
+        }
+        self._removes = frozenset(
+            each
+            for each in entries
+            if (each in own and each.origin.key in (*self._events, *self._closed))
+            or (each not in own and each.origin.at in stopped)
+        )
+
+    def _events_of(self, entries: Iterable[Entry]) -> list[str]:
+        keys = {each.origin.key for each in entries}
+        return [event for event in self._workflow.subscriptions if event in keys]
+
+    def _open_events(self, closed: Sequence[str]) -> list[str]:
+        """The others that start the jobs. A button that takes no item would only sweep again."""
+        return [
+            event
+            for event, waited in self._workflow.subscriptions.items()
+            if event not in (*closed, "workflow_call")
+            if event != "workflow_dispatch" or waited.child("inputs").fields
+            if all(may_run_on(job, event) for job in self._jobs)
+        ]
+
+    def _closable(self, events: list[str]) -> list[str]:
+        """None if that would switch the agent off, or stop a job that does other work."""
+        is_its_own = self._jobs == _holders(self._subject, self._workflow)
+        return events if is_its_own and self._open_events(events) else []
 
     def repairs(self) -> Iterator[Repair]:
-        if not self._events:
+        if not self._removes:
             return
-        names, removes = tuple(job.id for job in self._jobs), frozenset(self._entries)
-        at = (
-            self._jobs[0].site.at("if")
-            if "if" in self._jobs[0].fields
-            else self._jobs[0].site._replace(key=True)
+        names, labelling = (
+            tuple(job.id for job in self._jobs),
+            Labelling(self._subject, self._workflow, self._jobs),
         )
-        if labelled := self._events_to_label():
-            edits = partial(self._label_edits, labelled)
-            change = Change.LABEL(LABEL, tuple(labelled), names)
-            yield Repair(change, Cost.WAITING, removes, Keeps.ON_LABEL(), None, at, edits)
-        ways = self._ways(self._trusted())
-        is_startable = bool(self._maintainers_types()) or "comment" in self._authors
-        yield Repair(
-            Change.GATE(names, " || ".join(ways)),
-            Cost.STRANGERS,
-            removes,
-            Keeps.BY_MAINTAINERS() if is_startable else Keeps.MEMBERS(),
-            Loses.OUTSIDERS(),
-            at,
-            partial(self._edits, ways) if self._is_left_a_use() else None,
+        if labelled := labelling.events(self._events):
+            trusted = all_of([NOT_LABELLED, trusted_author(self._authors)])
+            gates = [
+                self._ways([ON_LABEL, trusted, *self._maintainers_types()]),
+                *self._for_sweeps(),
+            ]
+            changes = [Change.LABEL(LABEL, tuple(labelled), names)]
+            changes += (Change.GATE(names, " || ".join(each)) for each in gates[1:])
+            losses = [Loses.REPLIES()] if self._authors & {"comment", "review"} else []
+            edits = partial(labelling.edits, labelled, gates)
+            yield self._repair(
+                Plain.ALL(tuple(changes)), Cost.WAITING, Keeps.ON_LABEL(), losses, edits
+            )
+        gates = [*filter(None, [self._events and self._ways(self._trusted())]), *self._for_sweeps()]
+        test = " && ".join(map(any_of, gates)) if gates[1:] else " || ".join(gates[0])
+        losses = [Loses.OUTSIDERS() if self._authors else Loses.FORKS()] if self._events else []
+        joining = partial(map, lambda job: joined(job, *gates), self._jobs)
+        usable = joining if self._is_left_a_use() else None
+        yield self._repair(Change.GATE(names, test), Cost.STRANGERS, self._keeps(), losses, usable)
+
+    def _repair(
+        self,
+        change: Phrase,
+        cost: Cost,
+        keeps: Phrase,
+        losses: Sequence[Phrase],
+        edits: Callable[[], Iterable[PathEdit]] | None,
+    ) -> Repair:
+        job, lost = self._jobs[0], list(losses)
+        if self._relayed:
+            lost.append(Loses.RELAYS(tuple(self._relayed)))
+            cost = max(cost, Cost.STRANGERS)
+        if self._closed:
+            lost.append(Loses.TRIGGERS(tuple(self._closed)))
+            cost = Cost.TASK
+        return Repair(
+            change,
+            cost,
+            self._removes,
+            keeps,
+            Plain.ALL(tuple(lost)) if lost else None,
+            job.site.at("if") if "if" in job.fields else job.site._replace(key=True),
+            edits and partial(self._fixes, edits),
+            keeps_steps=True,
         )
+
+    def _fixes(self, edits: Callable[[], Iterable[PathEdit]]) -> list[Fix]:
+        return fix_in(self._workflow.site.source, edits())
+
+    def _keeps(self) -> Phrase:
+        if self._closed:
+            return Keeps.OTHER_TRIGGERS(tuple(self._open_events(self._closed)))
+        if not self._authors:
+            return Keeps.OWN_BRANCHES() if self._events else Keeps.BY_PEOPLE()
+        is_startable = "comment" in self._authors or any(
+            may_run_on(job, event, sort)
+            for job in self._jobs
+            for event in self._events
+            for sort in set(types_of(self._workflow, event)) & set(event_facts(event).other_types)
+        )
+        return Keeps.BY_MAINTAINERS() if is_startable else Keeps.MEMBERS()
 
     def _is_left_a_use(self) -> bool:
         """Whether anything could still start it, behind a gate."""
+        if not self._events:
+            return True
         if any(re.search(_FOR_OUTSIDERS, job.text("if")) for job in self._jobs):
             return False
         followed = self._subject.repository.followed_by(self._workflow)
@@ -138,34 +246,37 @@ class _Gate:
             f"'{event}'" not in " ".join(self._run_tests) for event in events
         )
 
-    def _trusted(self) -> list[str]:
+    def _for_sweeps(self) -> Iterator[Ways]:
+        if self._relayed:
+            is_all = set(self._workflow.subscriptions) == set(self._relayed)
+            yield [_BY_A_PERSON] if is_all else [_none_of(self._relayed), _BY_A_PERSON]
+        yield from ([_none_of([event])] for event in self._closed)
+
+    def _trusted(self) -> Ways:
         return [trusted_author(self._authors), *self._maintainers_types()] if self._authors else []
 
-    def _ways(self, trusted: list[str]) -> list[str]:
-        """Tests of which any one lets a run through."""
+    def _ways(self, trusted: Ways) -> Ways:
         after_a_run = self._run_tests
         if after_a_run and trusted:
             after_a_run = ["github.event_name == 'workflow_run'", *after_a_run]
-        return [*self._other_events(), *trusted, *filter(None, [_all_of(after_a_run)])]
+        return [*self._other_events(), *trusted, *filter(None, [all_of(after_a_run)])]
 
-    def _other_events(self) -> list[str]:
+    def _other_events(self) -> Ways:
         others = [event for event in self._workflow.subscriptions if event not in self._events]
         # In a called workflow, the event is the caller's.
         is_called = "workflow_call" in others
         others = [each for each in others if any(may_run_on(job, each) for job in self._jobs)]
         if is_called or len(others) > len(self._events) + 1:
-            return [_all_of([f"github.event_name != '{event}'" for event in self._events])]
+            return [_none_of(self._events)]
         return [f"github.event_name == '{event}'" for event in others]
 
-    def _types_of(self, event: str) -> Sequence[str]:
-        facts = event_facts(event)
-        everything = *facts.open_types, *facts.other_types
-        return self._workflow.subscriptions[event].types or facts.default_types or everything
-
-    def _maintainers_types(self) -> list[str]:
+    def _maintainers_types(self) -> Ways:
         """Tests for the sorts of these events that only a maintainer can fire."""
         subscribed = (
-            t for e in self._events for t in self._types_of(e) if t in event_facts(e).other_types
+            sort
+            for event in self._events
+            for sort in types_of(self._workflow, event)
+            if sort in event_facts(event).other_types
         )
         strangers = {each for event in self._events for each in event_facts(event).open_types}
         types = [each for each in dict.fromkeys(subscribed) if each not in strangers]
@@ -173,79 +284,11 @@ class _Gate:
         for key, sort in _SET_BY_TEMPLATES.items() if "issues" in self._events else ():
             if sort in types and self._subject.repository.set_by_templates(key):
                 types.remove(sort)
-                tests.append(_all_of([f"github.event.action == '{sort}'", _BY_HAND]))
+                tests.append(all_of([f"github.event.action == '{sort}'", _BY_HAND]))
         if len(types) > 1:
-            return [*tests, _among("github.event.action", types)]
+            return [*tests, f"contains(fromJSON('{json.dumps(types)}'), github.event.action)"]
         return [*tests, *(f"github.event.action == '{each}'" for each in types)]
 
-    def _events_to_label(self) -> list[str]:
-        """None if `labeled` can't be added without starting or stopping something else."""
-        workflow, earlier = self._workflow, self._earlier_jobs()
-        has_labels = any("labeled" in self._types_of(each) for each in workflow.subscriptions)
-        cancels = workflow.child("concurrency").text("cancel-in-progress") not in ("", "false")
-        on_the_way = (*earlier, *self._jobs, self._subject.job)
-        asks_which = any(
-            re.search(r"(?:event|payload)\.action", each.written) for each in on_the_way
-        )
-        others = [job for job in workflow.jobs.values() if job not in on_the_way]
-        would_run_again = any(
-            needs.isdisjoint(self._jobs) and not needs.isdisjoint(earlier)
-            for needs in (set(map(workflow.jobs.get, job.needs)) for job in others)
-        )
-        is_automatic = LABEL in self._subject.repository.set_by_templates("labels")
-        if has_labels or is_automatic or cancels or asks_which or would_run_again:
-            return []
-        return [event for event in self._events if event in _LABELLED]
 
-    def _earlier_jobs(self) -> list[Job]:
-        """Those that the gated ones need, at any remove."""
-        found = list(self._jobs)
-        for job in found:
-            needed = filter(None, map(self._workflow.jobs.get, job.needs))
-            found += [each for each in needed if each not in found]
-        return found[len(self._jobs) :]
-
-    def _edits(self, ways: Sequence[str]) -> list[Fix]:
-        return fix_in(self._workflow.site.source, (joined(job, ways) for job in self._jobs))
-
-    def _label_edits(self, labelled: Collection[str]) -> list[Fix]:
-        trusted = [
-            _all_of([_NOT_LABELLED, trusted_author(self._authors)]),
-            *self._maintainers_types(),
-        ]
-        on_label = f"github.event.label.name == '{LABEL}'"
-        ways = self._ways([on_label, *trusted])
-        edits, earlier = list(self._subscribing(labelled)), self._earlier_jobs()
-        for job in self._workflow.jobs.values():
-            if not any(may_run_on(job, event, "labeled") for event in labelled):
-                continue
-            is_first = not job.needs and job not in self._jobs
-            if is_first or (job not in self._jobs and re.search(_RUNS_ANYWAY, job.text("if"))):
-                is_on_the_way = job in earlier or not is_first
-                edits.append(joined(job, [_NOT_LABELLED, *([on_label] if is_on_the_way else [])]))
-        return self._edits(ways) + fix_in(self._workflow.site.source, edits)
-
-    def _subscribing(self, events: Collection[str]) -> Iterator[PathEdit]:
-        on = self._workflow.child("on")
-        types = {event: {"types": [*self._types_of(event), "labeled"]} for event in events}
-        if not on.fields:
-            yield SetValue(
-                on.site.path, {e: types.get(e, {}) for e in self._workflow.subscriptions}
-            )
-        for event in events if on.fields else ():
-            waited = on.child(event)
-            if isinstance(waited.fields.get("types"), list):
-                yield InsertItem(waited.site.at("types").path, "labeled")
-            elif waited.fields:
-                yield SetValue(waited.site.at("types").path, types[event]["types"])
-            else:
-                yield SetValue(waited.site.path, types[event])
-
-
-def _all_of(tests: Sequence[str]) -> str:
-    return f"({' && '.join(tests)})" if len(tests) > 1 else "".join(tests)
-
-
-def _among(field: str, words: Sequence[str]) -> str:
-    listed = json.dumps(list(words), ensure_ascii=False).replace("'", "''")
-    return f"contains(fromJSON('{listed}'), {field})"
+def _none_of(events: Sequence[str]) -> str:
+    return all_of([f"github.event_name != '{event}'" for event in events])

@@ -30,6 +30,15 @@ class Setup(NamedTuple):
     """What it could choose by itself or let out, with other tools and credentials."""
 
 
+class Relay(NamedTuple):
+    """An event with which a bot passes strangers' text on to a workflow."""
+
+    origin: Site
+    """The trigger at which that text first came in."""
+    workflow: WorkflowFile
+    event: str
+
+
 @dataclass(frozen=True)
 class Subject:
     repository: Repository
@@ -39,6 +48,9 @@ class Subject:
     """One for each way in which strangers' text reaches a known agent there."""
     passed: Sequence[Site]
     """The rows that this text passes."""
+    relays: Sequence[Relay]
+    speakers: Sequence[JobStep]
+    """The earlier agents whose answers it reads."""
 
     def workflow_of(self, source: Source) -> WorkflowFile | None:
         return next((w for w in self.repository.workflows if w.site.source is source), None)

@@ -15,7 +15,7 @@ from awml.formats.github.knowledge import api
 
 _FEWEST_WORDS = 4
 _FORBIDDEN = r"(?i)\b(?:do not|don't|never|must not|cannot|can't|avoid|no need to|without)\b[^.\n]*"
-_CODE = r"(?s)```(?:bash|sh|shell|console)\n(.*?)```|`([^`\n]+ [^`\n]+)`"
+_CODE = r"(?s)```(?:bash|sh|shell|console)\n(.*?)```|`([^`\n]+ [^`\n]+)`|(\bgh [^`\n]+)"
 _SCRIPT = r"(?<![\w/.])((?:(?:bash|sh|python3?|node) |\./)[\w./-]+\.(?:sh|py|[mc]?js))\b"
 _GIT = (
     r"\bgit (add|blame|branch|checkout|commit|diff|fetch|grep|log|merge|pull|push|rebase|show"
@@ -30,7 +30,8 @@ _CHANGES_CODE = (
 )
 _WRITES_FILES = (
     r"\b(?:writ|sav|creat|edit|updat|modif|append|output|stor|generat|add|chang|put|record|produc)"
-    r"\w*\b.{0,80}(?:\b(?:files?|readme|changelog|docs|documentation|code)\b|\w\.[a-z]{2,4}\b|/tmp/)"
+    r"\w*\b(?:(?<!ed)|(?= (?:to|in|as|at)\b))"
+    r".{0,80}(?:\b(?:files?|readme|changelog|docs|documentation|code)\b|\w\.[a-z]{2,4}\b|/tmp/)"
     r"|-file\b|\bwrite_file\b|\b(?:write|edit) tool"
 )
 _RUNS_CODE = (
@@ -63,6 +64,8 @@ class Task(NamedTuple):
     writes_files: bool
     runs_code: bool
     browses: bool
+    labels: bool
+    has_skills: bool = False
 
 
 @cache
@@ -76,28 +79,36 @@ def task_of(prompt: str, about: str = "") -> Task:
     asked = re.sub(_FORBIDDEN, "", prompt)
     lower = asked.lower()
     named = tuple(dict.fromkeys(_commands(asked)))
-    spelt_out = [each for each in named if each.startswith("gh ")]
+    # `gh api` is seldom left to it, and other commands can do much of what that does.
+    spelt_out = [each for each in named if each.startswith("gh ") and each != "gh api"]
     is_readable = len(prompt.replace(GAP, " ").split()) >= _FEWEST_WORDS and is_english(prompt)
+    changes_code = bool(re.search(_CHANGES_CODE, lower, re.MULTILINE))
     return Task(
         bool(spelt_out) or is_readable,
         named,
         tuple(each for each in _implied(f"{lower} {about}", spelt_out) if each not in named),
         tuple(tools_named(asked)),
-        bool(re.search(_CHANGES_CODE, lower, re.MULTILINE)),
-        bool(re.search(f"{_CHANGES_CODE}|{_WRITES_FILES}", lower, re.MULTILINE)),
+        changes_code,
+        bool(re.search(_WRITES_FILES, re.sub(r"\bgh \w+ \w+", "", lower))) or changes_code,
         bool(re.search(_RUNS_CODE, lower)),
         bool(re.search(_BROWSES, lower)),
+        "label" in lower,
     )
+
+
+def _writes(command: str) -> bool:
+    return command.startswith("gh ") and bool(api.for_gh(command.split()[1:]).verb)
 
 
 def _implied(words: str, spelt_out: list[str]) -> list[str]:
     rows = (row for row in implied_commands() if all(re.search(w, words) for w in row.words))
     found = list(dict.fromkeys(row.command for row in rows))
-    if spelt_out:
+    if any(map(_writes, spelt_out)):
         # Its author spells commands out, so only reading and answering can have been left unsaid.
         nouns = {each.split()[1] for each in spelt_out}
-        return [c for c in found if c.split()[1] in nouns and c.endswith((" view", " comment"))]
-    if any(api.for_gh(each.split()[1:]).verb for each in found if each.startswith("gh ")):
+        unsaid = [f"gh {noun} {verb}" for noun in nouns for verb in ("view", "comment")]
+        return [each for each in found if each in (*unsaid, "gh issue create", "echo")]
+    if any(map(_writes, found)):
         return found
     # It must be left some way to say what it finds.
     viewing = (each for each in found if each in ("gh issue view", "gh pr view"))
@@ -112,8 +123,8 @@ def _commands(prompt: str) -> Iterator[str]:
             yield f"gh {noun} {verb}"
     yield from (f"git {verb}" for verb in re.findall(_GIT, prompt))
     yield from re.findall(_SCRIPT, prompt)
-    for block, inline in re.findall(_CODE, prompt):
-        for command in re.split(r"\n|\||&&|\$\(", block or inline):
+    for code in re.findall(_CODE, prompt):
+        for command in re.split(r"\n|\||&&|\$\(", "".join(code)):
             words = command.split()
             found = find_program(words) if words[:1] not in (["gh"], ["git"]) else None
             if found and words[0][0].isalpha() and not re.match(_SCRIPT, command.strip()):

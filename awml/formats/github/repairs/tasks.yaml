@@ -58,3 +58,6 @@
 - command: git log
   words: ['\b(commits|git history)\b']
   example: Go through this week's commits.
+- command: echo
+  words: ['\benv(ironment)? var|\$\{?(issue|pr|pull|comment|github)_']
+  example: The title is in $ISSUE_TITLE.

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from awml.automation.agents.configuration import loose_json
 from awml.automation.agents.tools import Family, Tool
 from awml.automation.knowledge.tables import load_table
 from awml.automation.sites import Site
 from awml.fix import Fix
 from awml.formats.github.repairs.subject import Setup, Subject, fix_in, text_at
-from awml.formats.github.syntax.workflow import TemplateString
+from awml.formats.github.syntax.workflow import TemplateString, mapping_of
 from awml.source.editing.path_edits import Code, SetValue
 
 
@@ -28,6 +29,9 @@ class Dialect:
     flag: str = ""
     reading: tuple[str, ...] = ()
     editing: tuple[str, ...] = ()
+    skills: tuple[str, ...] = ()
+    denying: str = ""
+    """The flag whose list overrules the project's settings."""
     settings: str = ""
     """The input whose JSON limits an action that otherwise has every tool."""
     variable: str = ""
@@ -67,6 +71,14 @@ def commands_meant(setup: Setup, dialect: Dialect) -> list[str]:
     return re.findall(r'\(([^()"]+)\)"', listed[1]) if listed else []
 
 
+def core(setup: Setup, dialect: Dialect, new: Sequence[str]) -> list[str]:
+    """Gemini denies all that `tools.core` leaves out, even the tools of its MCP servers."""
+    written = setup.step.child("with").text(dialect.settings)
+    settings = mapping_of(loose_json(re.sub(r"\$\{\{.*?\}\}", "0", written)))
+    servers = mapping_of(settings.get("mcpServers"))
+    return [*dialect.reading, *new, *(f"mcp_{name}_*" for name in servers)]
+
+
 def rules(commands: Sequence[str], *, may_edit: bool) -> dict[str, object]:
     """Ordered rules, of which the last that matches wins."""
     shell = {"*": "deny"} | dict.fromkeys(commands, "allow")
@@ -74,24 +86,13 @@ def rules(commands: Sequence[str], *, may_edit: bool) -> dict[str, object]:
 
 
 def is_of_project(tool: Tool, setup: Setup, dialect: Dialect) -> bool:
-    """Whether the project's settings give it, and the step can do without those."""
-    step, names = setup.step, setup.entry.config_files
-    is_in_file = tool.site.source.file.replace(os.sep, "/").endswith(tuple(names))
-    # Commands and skills are loaded with the settings.
-    needs_them = re.search(r"(?i)^\s*/|\bskill|subagent", step.child("with").text("prompt"))
-    can_leave = dialect.without_project and setup.entry.arguments and not needs_them
-    return bool(can_leave) and is_in_file and "--setting-sources" not in repr(step.fields)
+    """Whether the project's settings give it, and the step has arguments to overrule them with."""
+    is_in_file = tool.site.source.file.replace(os.sep, "/").endswith(setup.entry.config_files)
+    return is_in_file and bool(dialect.denying and setup.entry.arguments)
 
 
-def own_list(dialect: Dialect, new: Sequence[str]) -> str:
-    return f'{dialect.without_project} {dialect.flag} "{",".join(new or dialect.reading)}"'
-
-
-def with_own_list(setup: Setup, dialect: Dialect, new: Sequence[str]) -> list[Fix]:
-    step, name = setup.step, setup.entry.arguments[0]
-    old, flags = step.child("with").text(name), own_list(dialect, new)
-    text = f"{old}{flags}\n" if old.endswith("\n") else f"{old} {flags}".lstrip()
-    return fix_in(step.site.source, [SetValue(step.site.at("with", name).path, Code(text))])
+def flag_with(flag: str, tools: Sequence[str]) -> str:
+    return f'{flag} "{",".join(tools)}"'
 
 
 def is_written(tool: Tool, subject: Subject, setup: Setup, dialect: Dialect) -> bool:
@@ -127,12 +128,20 @@ def _find(text: str, tool: Tool) -> re.Match[str] | None:
 
 
 def edits(
-    subject: Subject, setup: Setup, dialect: Dialect, gone: Sequence[Tool], new: Sequence[str]
+    subject: Subject,
+    setup: Setup,
+    dialect: Dialect,
+    gone: Sequence[Tool],
+    new: Sequence[str],
+    flags: str,
 ) -> list[Fix]:
-    """`new` takes the place of the first tool that goes. None if any can't be taken out."""
+    """`new` takes the place of the first tool that goes, and `flags` join the step's arguments.
+
+    None if any tool can't be taken out.
+    """
     step, texts = setup.step, dict[Site, str]()
     if any(is_by_default(each, setup, dialect) for each in gone):
-        settings = _with_core(step.child("with").text(dialect.settings), [*dialect.reading, *new])
+        settings = _with_core(step.child("with").text(dialect.settings), core(setup, dialect, new))
         texts = {step.site.at("with", dialect.settings): settings}
         gone = []
     is_emptied = all(each in gone for each in setup.tools if each.holder)
@@ -148,11 +157,22 @@ def edits(
         new = ()
     if not all(texts.values()):
         return []
+    if flags:
+        name = setup.entry.arguments[0]
+        site = step.site.at("with", name)
+        texts[site] = _with_flags(texts.get(site, step.child("with").text(name)), flags)
     return [
         fix
         for at, text in texts.items()
         for fix in fix_in(at.source, [SetValue(at.path, Code(text))])
     ]
+
+
+def _with_flags(arguments: str, flags: str) -> str:
+    """On a row of their own, if the others have rows."""
+    kept = arguments.rstrip()
+    joint = "\n" if "\n" in kept else " "
+    return f"{kept}{joint}{flags}{arguments[len(kept) :]}" if kept else flags
 
 
 def _without_switch(text: str, switch: str, dialect: Dialect, new: Sequence[str]) -> str:

@@ -7,13 +7,16 @@
   reading: [Read]
   editing: [Edit, Write]
   switches: ['--dangerously-skip-permissions', '--permission-mode[ =]+["'']?(bypassPermissions|auto)["'']?']
+  skills: [Skill]
   flag: --allowedTools
+  denying: --disallowedTools
   without_project: --setting-sources user
   example: claude --dangerously-skip-permissions -p
 - agents: [Gemini CLI, Qwen Code]
   command: run_shell_command({})
   reading: [read_file, list_directory, glob, grep_search]
   editing: [write_file, replace]
+  skills: [activate_skill]
   switches: [--yolo, -y, '--approval-mode[ =]+yolo']
   flag: --allowed-tools
   settings: settings

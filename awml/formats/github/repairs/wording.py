@@ -26,16 +26,22 @@ class Change(Wording):
         " label {0}"
     )
     GATE = "require this in the if: of the job {0:q}: {1}"
+    SANDBOX = "run it in the {0} sandbox"
+    DROP_SUDO = "set safety-strategy: drop-sudo"
     LIST_LABELS = "have it answer with labels, and let a step apply only those in a fixed list"
 
 
 class Keeps(Wording):
     ALL = "it does all that it did"
     STRANGERS = "it still serves outsiders"
+    ITEMS = "outsiders' {0} are still {1}"
     PEOPLE = "people start it as before"
-    ON_LABEL = "it serves an outsider once a maintainer adds that label"
+    ON_LABEL = "it serves an outsider once a maintainer adds that label, which you must create"
     BY_MAINTAINERS = "a maintainer can still start it on anyone's item"
     MEMBERS = "it still serves members"
+    OWN_BRANCHES = "it still follows the repository's own runs"
+    BY_PEOPLE = "a maintainer can still start it"
+    OTHER_TRIGGERS = "it still runs on {0}"
 
 
 class Loses(Wording):
@@ -45,7 +51,14 @@ class Loses(Wording):
     CALLERS = "its callers must grant those permissions"
     PROJECT = "it no longer loads the project's settings and CLAUDE.md"
     APPS = "no other app can"
-    OUTSIDERS = "outsiders no longer start it"
+    OUTSIDERS = "outsiders and bots no longer start it"
+    REPLIES = "outsiders' comments no longer start it"
+    FORKS = "it no longer follows runs that outsiders start"
+    RELAYS = "no bot or other workflow starts it by {0:or} any more"
+    TRIGGERS = "it no longer runs on {0:or}"
+    PUSHING = "it can only report, and no longer push or open pull requests"
+    NETWORK = "its commands lose the network"
+    WRITING = "its commands lose the network, and can't write files"
 
 
 class Advice(Wording):

@@ -4,7 +4,18 @@ from awml.automation.scripts.values import NULL, known, record
 from awml.formats.github.interpret.expressions import evaluate
 from awml.formats.github.syntax.expressions import parse_condition
 from tests.formats.github.repairs.mending import job_in, loaded, mended, outcome
-from tests.formats.github.workflows import NUMBER, claude, job, run, shell_agent, workflow
+from tests.formats.github.workflows import (
+    ANSWER,
+    CHECKOUT,
+    NUMBER,
+    TOKEN,
+    claude,
+    job,
+    run,
+    shell_agent,
+    uses,
+    workflow,
+)
 
 CODER = shell_agent("${{ toJSON(github.event) }}")
 OPENED = {"issues": {"types": ["opened"]}}
@@ -178,3 +189,110 @@ def test_a_gate_may_end_what_was_assumed_of_an_unseen_agent():
     env = {"OPENAI_API_KEY": "${{ secrets.KEY }}", "GH_TOKEN": "${{ secrets.BOT_PAT }}"}
     bot = run("./missing.py", env | {"TEXT": "${{ github.event.issue.body }}"})
     assert "run-agent" in mended(workflow(bot, on=OPENED))
+
+
+def test_a_gate_may_clear_an_agent_that_only_a_strangers_comment_called_on():
+    env = {"GH_TOKEN": "${{ secrets.BOT_PAT }}", "TEXT": "${{ github.event.comment.body }}"}
+    relay = run(f'gh pr comment {NUMBER} --body "@jules $TEXT"', env)
+    new = mended(workflow(relay, on="issue_comment"))
+    assert starts(new, "issue_comment", comment=by("OWNER"))
+    assert not starts(new, "issue_comment", comment=by("NONE"))
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "github.event.action == 'opened'",
+        """contains(fromJSON('["opened", "reopened"]'), github.event.action)""",
+    ],
+)
+def test_the_label_passes_each_test_for_a_new_item(test):
+    jobs = {"first": job(run("true"), if_=test), "work": job(CODER, needs="first", if_=test)}
+    new = mended(workflow(jobs=jobs, on=OPENED))
+    for name in jobs:
+        assert starts(new, "issues", name, **labelled("run-agent"))
+        assert not starts(new, "issues", name, **labelled("bug", "MEMBER"))
+
+
+def test_the_label_starts_what_a_later_job_needs_and_no_other():
+    jobs = {
+        "first": job(run("true")),
+        "work": job(CODER, needs="first"),
+        "beside": job(run("true"), needs="first"),
+        "build": job(run("true")),
+        "last": job(run("true"), needs=["work", "build"]),
+    }
+    new = mended(workflow(jobs=jobs, on=OPENED))
+    started = [name for name in jobs if starts(new, "issues", name, **labelled("run-agent"))]
+    assert started == ["first", "work", "build", "last"]
+
+
+def test_a_label_cancels_no_run():
+    text = workflow(CODER, on=OPENED) + f"concurrency:\n  group: a-{NUMBER}\n"
+    new = loaded(mended(text + "  cancel-in-progress: true\n"))
+    assert new["concurrency"]["group"] == f"a-{NUMBER}" + "${{ github.event.label.name }}"
+    assert loaded(mended(text))["concurrency"]["group"] == f"a-{NUMBER}"
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [claude(prompt=None)],
+        [run("exit", if_="github.event.action != 'opened'"), CODER],
+        [CHECKOUT, run("node check.js"), CODER],
+    ],
+    ids=["action", "step", "script"],
+)
+def test_no_label_is_promised_that_might_start_nothing(steps):
+    files = {"check.js": "if (require(process.env.GITHUB_EVENT_PATH).payload.action) work()"}
+    only, new = outcome(workflow(*steps, on=OPENED), files)
+    assert "run-agent" not in new and "it still serves members, but" in only.patch.consequences
+
+
+NIGHTLY = {"schedule": [{"cron": "0 0 * * *"}]}
+ONE_ITEM = {"workflow_dispatch": {"inputs": {"number": {"type": "string"}}}}
+
+
+def sweep(token):
+    script = """
+        for n in $(gh issue list --json number --jq '.[].number'); do
+          gh workflow run a.yml -f number="$n"
+        done"""
+    step = run(script, {"GH_TOKEN": token})
+    return {".github/workflows/b.yml": workflow(step, on=NIGHTLY, permissions="write-all")}
+
+
+def test_a_sweep_no_longer_starts_a_coder_and_a_maintainer_still_does():
+    coder = shell_agent("Fix issue ${{ inputs.number }}, and open a pull request.")
+    text = workflow(coder, on=ONE_ITEM | {"push": {}})
+    only, new = outcome(text, sweep(TOKEN))
+    assert "no bot or other workflow starts it by workflow_dispatch" in only.patch.consequences
+    assert starts(new, "workflow_dispatch", sender={"type": "User"})
+    assert starts(new, "push", sender={"type": "Bot"})
+    assert not starts(new, "workflow_dispatch", sender={"type": "Bot"})
+    # A personal token acts as a person, so that test would stop nothing.
+    assert outcome(text, sweep("${{ secrets.BOT_PAT }}"))[1] == text
+    assert outcome(new, sweep("${{ secrets.BOT_PAT }}"))[0].finding.check == "agent.steered"
+
+
+def test_a_schedule_is_closed_only_if_the_coder_has_another_way_to_start():
+    coder = shell_agent("Fix one of the open issues, and open a pull request.")
+    only, new = outcome(workflow(coder, on=NIGHTLY | {"issues": {"types": ["labeled"]}}))
+    assert only.patch.consequences == "it still runs on issues, but it no longer runs on schedule"
+    assert starts(new, "issues", **labelled("fix")) and not starts(new, "schedule")
+    text = workflow(coder, on=NIGHTLY | {"workflow_dispatch": {}})
+    assert outcome(text)[1] == text
+
+
+def test_an_earlier_model_is_gated_too_if_its_answer_starts_the_agent():
+    env = {"GH_TOKEN": TOKEN, "PLAN": "${{ needs.plan.outputs.plan }}"}
+    model = uses("actions/ai-inference@v2", prompt="${{ toJSON(github.event) }}") | {"id": "model"}
+    jobs = {
+        "plan": job(model, outputs={"plan": ANSWER}),
+        "send": job(run('gh workflow run b.yml -f plan="$PLAN"', env), needs="plan"),
+    }
+    coder = workflow(shell_agent("Fix this: ${{ inputs.plan }}"), on="workflow_dispatch")
+    text = workflow(jobs=jobs, on=OPENED | {"workflow_dispatch": {}}, permissions="write-all")
+    new = mended(text, {".github/workflows/b.yml": coder})
+    assert not starts(new, "issues", "send", action="opened", issue=by("NONE"))
+    assert starts(new, "issues", "plan", **labelled("run-agent"))

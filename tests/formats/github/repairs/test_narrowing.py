@@ -108,16 +108,6 @@ def test_a_schedule_is_narrowed_with_a_stated_loss_or_left():
     assert new == text and not only.patch and "doing its job" in only.reason
 
 
-def test_a_schedule_stops_using_the_projects_wide_tools():
-    allowed = {"permissions": {"allow": ["Bash(npm:*)", "Bash(gh issue *)", "Bash(xargs *)"]}}
-    step = agent(prompt="List the open issues with gh issue list.", claude_args="--model x")
-    text = workflow(CHECKOUT, step, on=NIGHTLY, permissions=ISSUES)
-    new = job_in(mended(text, {".claude/settings.json": json.dumps(allowed)}))["steps"][1]
-    assert new["with"]["claude_args"].startswith(
-        '--model x --setting-sources user --allowedTools "Bash(gh issue list:*)'
-    )
-
-
 def test_an_agent_that_could_only_let_a_token_out_keeps_its_tools_and_its_audience():
     step = agent(prompt=BODY, claude_args='--allowedTools "Bash(gh issue comment:*)"')
     text = workflow(CHECKOUT, step)
