@@ -1,20 +1,17 @@
 """The few searches that every analysis is made from. Each is one pass, and none recurses.
 
-Importing networkx takes longer than checking a hundred files, so it waits until a search needs it.
+Importing networkx takes longer than checking a hundred files, so only a circle brings it in.
 """
 
-import sys
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     import networkx as nx
 
 N = TypeVar("N", bound=Hashable)
-
-_ROOT: Any = object()
 
 
 def digraph(edges: Iterable[tuple[N, N]]) -> "nx.DiGraph[N]":
@@ -23,11 +20,6 @@ def digraph(edges: Iterable[tuple[N, N]]) -> "nx.DiGraph[N]":
     graph: nx.DiGraph[N] = nx.DiGraph()
     graph.add_edges_from(edges)
     return graph
-
-
-@cache
-def _unbuilt() -> "nx.DiGraph[Any]":
-    return digraph(())
 
 
 def explore(following: Callable[[N], Iterable[N]], seeds: Iterable[N]) -> dict[N, N | None]:
@@ -40,15 +32,15 @@ def explore(following: Callable[[N], Iterable[N]], seeds: Iterable[N]) -> dict[N
 
 def walk(following: Callable[[N], Iterable[N]], seeds: Iterable[N]) -> Iterator[tuple[N, N | None]]:
     """As `explore`, for a caller that may stop early."""
-    if not (seeds := list(seeds)):
-        return iter(())
-    import networkx as nx
-
-    def neighbours(node: N) -> Iterator[N]:
-        return iter(seeds if node is _ROOT else following(node))
-
-    edges = nx.generic_bfs_edges(_unbuilt(), _ROOT, neighbours, depth_limit=sys.maxsize)
-    return ((head, None if tail is _ROOT else tail) for tail, head in edges)
+    waiting = list(dict.fromkeys(seeds))
+    seen = set(waiting)
+    yield from ((seed, None) for seed in waiting)
+    for tail in waiting:
+        for head in following(tail):
+            if head not in seen:
+                seen.add(head)
+                waiting.append(head)
+                yield head, tail
 
 
 def way_back(before: Mapping[N, N | None], node: N | None) -> Iterator[N]:
@@ -76,16 +68,30 @@ def search(edges: Iterable[tuple[N, N]], seeds: Iterable[N]) -> dict[N, N | None
 
 def groups(edges: Iterable[tuple[N, N]], nodes: Iterable[N]) -> list[list[N]]:
     """The given nodes, in order, grouped by whether edges join them in either direction."""
-    number: dict[N, int] = {}
-    if edges := list(edges):
+    edges = list(edges)
+    beside = adjacency([*edges, *flipped(edges)])
+    group_of: dict[N, list[N]] = {}
+    found: list[list[N]] = []
+    for node in nodes:
+        if node not in group_of:
+            found.append([])
+            group_of |= dict.fromkeys(explore(beside.__getitem__, [node]), found[-1])
+        group_of[node].append(node)
+    return found
+
+
+def components(tails: Mapping[N, Iterable[N]]) -> Iterable[Collection[N]]:
+    """The sets of nodes that all reach each other, each after all that lead to it.
+
+    `tails` has the nodes that lead straight to each.
+    """
+    try:
+        return zip(list(TopologicalSorter(tails).static_order()))
+    except CycleError:
         import networkx as nx
 
-        for index, component in enumerate(nx.weakly_connected_components(digraph(edges))):
-            number.update(dict.fromkeys(component, index))
-    grouped: dict[Hashable, list[N]] = {}
-    for node in nodes:
-        grouped.setdefault(number.get(node, (node,)), []).append(node)
-    return list(grouped.values())
+        backwards = digraph((head, tail) for head in tails for tail in tails[head])
+        return list(nx.strongly_connected_components(backwards))
 
 
 def circles(following: Mapping[N, N]) -> list[list[N]]:

@@ -36,12 +36,13 @@ def nesting(groups: Mapping[str, G]) -> dict[G, G]:
 
 def outermost_first(groups: Mapping[str, G]) -> list[G]:
     """Depth first: each scope or block, straight away followed by all that is inside it."""
+    if not groups:
+        return []
     import networkx as nx
 
     parent = nesting(groups)
     tree: nx.DiGraph[G | str] = digraph((parent.get(g, ""), g) for g in groups.values())
-    walk = nx.dfs_preorder_nodes(tree, "") if groups else ()
-    return [group for group in walk if not isinstance(group, str)]
+    return [group for group in nx.dfs_preorder_nodes(tree, "") if not isinstance(group, str)]
 
 
 def _named_people(scope: Scope) -> tuple[bool, list[str]]:

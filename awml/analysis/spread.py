@@ -5,7 +5,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
-from awml.analysis.graphs import N, adjacency, digraph, explore
+from awml.analysis.graphs import N, adjacency, components, explore
 
 L = TypeVar("L", bound=Hashable)
 
@@ -124,14 +124,11 @@ class Spread(Generic[N, L]):
         heads = adjacency(edges if self._bits else ())
         if not heads:
             return
-        import networkx as nx
-
         # Only what the seeds reach needs a graph.
         reached = explore(heads.__getitem__, self._bits)
-        graph = digraph((tail, head) for tail in reached for head in heads[tail])
-        # Components come out with each one after all that it leads to.
-        for component in reversed(list(nx.strongly_connected_components(graph))):
-            before = [tail for node in component for tail in graph.predecessors(node)]
+        tails = adjacency((head, tail) for tail in reached for head in heads[tail])
+        for component in components(tails):
+            before = [tail for node in component for tail in tails[node]]
             bits = _union(map(self._bits.get, (*component, *before)))
             for node in component:
                 self._bits[node] = bits

@@ -131,6 +131,10 @@ class Format(ABC):
         """The paths of each unit that must be loaded to judge these files."""
         return ((path,) for path in paths)
 
+    def stands_alone(self, reading: Reading) -> bool:
+        """Whether no other file can give these a finding, so that a check needn't group them."""
+        return False
+
     def link(self, units: Sequence[Unit], around: Neighbourhood) -> Linked:
         """How the workflows of all these units are joined."""
         return Linked({part: targets for unit in units for part, targets in unit.links.items()})

@@ -41,18 +41,23 @@ def _attempt(index: int) -> tuple[object] | None:
 
 
 def ahead(
-    work: Callable[[J], T], jobs: Sequence[J], size: int, cores: int
+    work: Callable[[J], T],
+    jobs: Sequence[J],
+    size: int,
+    cores: int,
+    to_send: Callable[[J, T], T] = lambda _, result: result,
 ) -> Generator[Callable[[], T], None, None]:
     """For each job, a function that gives `work(job)` or raises what that would.
 
-    `size` is how many characters the jobs hold in all.
+    `size` is how many characters the jobs hold in all. `to_send` makes a worker's result fit to
+    pickle.
     """
     processes = min(cores, _MOST_PROCESSES, len(jobs), size // _CHARACTERS_WORTH_A_PROCESS)
     with ExitStack() as stack:
         results: Iterable[tuple[Any] | None] = repeat(None)
         if processes > 1:
             with suppress(OSError, NotImplementedError):  # Some sandboxes allow no processes.
-                pool = _pool(processes, work, jobs)
+                pool = _pool(processes, lambda job: to_send(job, work(job)), jobs)
                 stack.callback(pool.shutdown, cancel_futures=True)
                 batch = max(1, _CHARACTERS_IN_A_BATCH * len(jobs) // size)
                 results = pool.map(_attempt, range(len(jobs)), chunksize=batch)

@@ -3,6 +3,7 @@
 import errno
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
 
@@ -45,6 +46,14 @@ class FileSystem(ABC):
     def clone_for(self, name_and_ref: str) -> Clone | None:
         """The repository of the run that `owner/name@ref` names."""
         return None
+
+    def answers_given(self) -> Mapping[Hashable, Hashable]:
+        """What it has been asked and has said, if it keeps note of that."""
+        return {}
+
+    def note_answers(self, answers: Mapping[Hashable, Hashable]) -> None:
+        """Take note of what its copy in another process has said."""
+        return
 
     def exists(self, path: str) -> bool:
         """Whether there is a file or a folder, even one that can't be read."""

@@ -1,6 +1,6 @@
 """Keep each unit, and its own findings, until something that it read changes."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -49,6 +49,12 @@ class _Recorder(FileSystem):
 
     def real(self, path: str) -> str:
         return self._files.real(path)
+
+    def answers_given(self) -> Mapping[Any, Any]:
+        return self.seen
+
+    def note_answers(self, answers: Mapping[Any, Any]) -> None:
+        self.seen |= answers
 
     def holds_in(self, files: FileSystem) -> bool:
         """Whether a file system gives all the same answers."""

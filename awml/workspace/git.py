@@ -62,8 +62,12 @@ class ObjectStore:
     def __init__(self, root: str) -> None:
         """Raises UsageError."""
         self.root = root
+        self._open()
+
+    def _open(self) -> None:
+        self._owner = os.getpid()
         try:
-            self._process = _start(root, "cat-file", "--batch")
+            self._process = _start(self.root, "cat-file", "--batch")
         except OSError as error:
             raise UsageError(f"git can't be run: {error.strerror}") from error
 
@@ -73,6 +77,8 @@ class ObjectStore:
 
     def get(self, name: str) -> tuple[str, bytes] | None:
         """An object's hash and contents, the latter cut just past the size limit for a file."""
+        if self._owner != os.getpid():
+            self._open()  # A worker mustn't share its parent's pipes.
         process = self._process
         assert process.stdin and process.stdout
         if not name.isprintable():

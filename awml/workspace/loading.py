@@ -129,7 +129,7 @@ class Loader:
 
     def _units(self, format_: Format, paths: Sequence[str]) -> Iterator[Loaded]:
         cache, ready = self._machinery.cache, self._machinery.ready
-        groups = list(dict.fromkeys(format_.group(paths, self._around[format_])))
+        groups = self._groups(format_, paths)
         readings = [self._reading(format_, group) for group in groups if group[0] not in ready]
         fresh = cache.load(format_, readings, self._machinery.cores)
         for done, group in enumerate(groups, 1):
@@ -141,6 +141,16 @@ class Loader:
             if self._machinery.progress:
                 self._machinery.progress(done, len(groups))
             yield each
+
+    def _groups(self, format_: Format, paths: Sequence[str]) -> list[tuple[str, ...]]:
+        """Files that are named, and need no others, spare a search of their projects."""
+        named = self.selection.named
+        are_all_named = named == self.selection.formats.keys() == set(paths)
+        if are_all_named and not self.request.whole:
+            readings = (self._reading(format_, (path,))[0] for path in paths)
+            if all(map(format_.stands_alone, readings)):
+                return [(path,) for path in paths]
+        return list(dict.fromkeys(format_.group(paths, self._around[format_])))
 
     def _reading(self, format_: Format, group: tuple[str, ...]) -> tuple[Reading, Hashable]:
         layout, files = self.selection.layout, self.selection.files

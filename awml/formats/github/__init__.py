@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -83,7 +83,20 @@ class GithubFormat(Format):
     def load(self, reading: Reading) -> Unit:
         from awml.formats.github.loading import load
 
-        return load(reading)
+        return load(reading, {})
+
+    def load_all(self, readings: Sequence[Reading], cores: int) -> Iterator[Unit]:
+        if cores == 1 or len(readings) < 2:
+            return super().load_all(readings, cores)
+        from awml.formats.github.workers import load_all
+
+        return load_all(readings, cores)
+
+    def stands_alone(self, reading: Reading) -> bool:
+        """A finding is at an agent, so text that comes into a workflow with none gives none."""
+        from awml.formats.github.loading import may_hold_ai
+
+        return not may_hold_ai(reading)
 
     def sends_to(self, path: str, files: FileSystem) -> Collection[Address]:
         from awml.formats.github.loading import webhooks_called_in

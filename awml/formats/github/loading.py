@@ -1,5 +1,7 @@
 """One repository's workflows, from their files to a unit."""
 
+from collections.abc import Hashable
+
 from awml.automation.lowering import lower
 from awml.automation.ports import Webhook
 from awml.automation.sites import Site
@@ -13,25 +15,26 @@ from awml.formats.github.prefilter import Prefilter
 from awml.formats.github.repository import Repository
 from awml.formats.github.settings import section_or_default
 from awml.formats.github.syntax.workflow import WorkflowFile, mapping_of
-from awml.source import FileSystem, Unreadable, open_source, parse
+from awml.source import FileSystem, Source, Unreadable, open_source, parse
 
 
-def _read(reading: Reading) -> tuple[Repository, list[Unreadable]]:
+def _read(reading: Reading, sources: dict[Hashable, Source]) -> tuple[Repository, list[Unreadable]]:
     files = reading.files
     workflows, errors = [], []
     # One that is in place comes last, so that it is the one that its name calls.
     for path in sorted(reading.paths, key=is_in_place):
         try:
-            source = open_source(path, files.read)
+            source = sources[path] = sources.get(path) or open_source(path, files.read)
             workflows.append(WorkflowFile(Site(source), mapping_of(parse(source))))
         except Unreadable as error:
             errors.append(error)
     settings = section_or_default(reading.settings)
-    return Repository(root_of(reading.paths[0], files), workflows, files, settings), errors
+    root = root_of(reading.paths[0], files)
+    return Repository(root, workflows, files, settings, sources), errors
 
 
 def webhooks_called_in(path: str, files: FileSystem) -> set[Webhook]:
-    repository, _ = _read(Reading((path,), files, {}, whole=False))
+    repository, _ = _read(Reading((path,), files, {}, whole=False), {})
     return {
         webhook
         for workflow in repository.workflows
@@ -41,8 +44,13 @@ def webhooks_called_in(path: str, files: FileSystem) -> set[Webhook]:
     }
 
 
-def load(reading: Reading) -> Unit:
-    repository, errors = _read(reading)
+def may_hold_ai(reading: Reading) -> bool:
+    return bool(Prefilter(_read(reading, {})[0]).workflows)
+
+
+def load(reading: Reading, sources: dict[Hashable, Source]) -> Unit:
+    """`sources` gets each file that is opened. Those that it has already are used again."""
+    repository, errors = _read(reading, sources)
     ports = OpenPorts(reading.ports, repository) if any(reading.ports) else None
     prefilter = Prefilter(repository, ports)
     runs, sent = _worked_through(

@@ -42,9 +42,14 @@ def _followed_names(workflow: WorkflowFile) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _parsed_once(_mounted: str, file: str, text: str) -> WorkflowFile:
-    """Many repositories call one shared workflow. Raises Unreadable."""
-    source = Source(file, text)
+def _opened_once(_mounted: str, file: str, text: str) -> Source:
+    """Many repositories call one shared workflow."""
+    return Source(file, text)
+
+
+@lru_cache(maxsize=256)
+def _parsed_once(source: Source) -> WorkflowFile:
+    """Raises Unreadable."""
     return WorkflowFile(Site(source), mapping_of(parse(source)))
 
 
@@ -55,7 +60,10 @@ class Repository:
         workflows: Iterable[WorkflowFile],
         files: FileSystem,
         settings: GithubSection,
+        opened: dict[Hashable, Source] | None = None,
     ) -> None:
+        """`opened` gets each file that is opened. Those that it has already are used again."""
+        self._kept = ({} if opened is None else opened).setdefault
         self.root = root
         self.workflows = list(workflows)
         self.settings = settings
@@ -91,7 +99,8 @@ class Repository:
             self._sources[path] = None
             if path.isprintable() and len(path) < 400 and (file := self._file_at(path)):
                 with suppress(Unreadable):
-                    self._sources[path] = source = open_source(file, self._files.read)
+                    source = self._kept(("file", path), open_source(file, self._files.read))
+                    self._sources[path] = source
                     self._note_mount(source, path)
         return self._sources[path]
 
@@ -160,7 +169,8 @@ class Repository:
             if (file := self._file_at(path)) and self._files.exists(file):
                 try:
                     text = open_source(file, self._files.read).as_written
-                    self._shared[path] = workflow = _parsed_once(path, file, text)
+                    source = self._kept(("shared", path), _opened_once(path, file, text))
+                    self._shared[path] = workflow = _parsed_once(source)
                     self._note_mount(workflow.site.source, path)
                 except Unreadable as error:
                     self.broken.append(error)
