@@ -155,6 +155,9 @@ def draw(
     depth: int | None = None,
     detail: bool = False,
     key: bool = True,
+    finding: int | None = None,
+    direction: str | None = None,
+    title: str | None = None,
     read: Reader | None = None,
 ) -> str | bytes:
     """A diagram, as `awml draw` makes it: text, or bytes for PNG and PDF. `json` is `awml graph`'s.
@@ -167,11 +170,13 @@ def draw(
 
     _require(str, format=format)
     _require(str | None, implementation=implementation, workflow=workflow, focus=focus)
-    _require(int | None, depth=depth)
+    _require(str | None, direction=direction, title=title)
+    _require(int | None, depth=depth, finding=finding)
     _require(bool, detail=detail, key=key)
     given = _given(paths)
     run = _workspace(read, given).check(Request(given, whole=True)).with_workflows()
-    drawing = drawing_for(run, Wanted(implementation, workflow, focus, depth, detail))
+    wanted = Wanted(implementation, workflow, focus, depth, detail, finding, direction, title)
+    drawing = drawing_for(run, wanted, as_data=format == "json")
     return dumps(as_data(drawing)) if format == "json" else rendered(drawing, format, key=key)
 
 

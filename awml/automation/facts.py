@@ -27,6 +27,8 @@ class Automation:
     """What tells it from the other workflows of its file."""
     at: Site
     title: str = ""
+    canvas: "Canvas | None" = None
+    """Only if the whole is wanted."""
 
 
 @dataclass(eq=False, slots=True)
@@ -47,6 +49,12 @@ class Step:
     description: Phrase | None = None
     types: frozenset[str] = frozenset()
     """Of a trigger, the only sorts of its event that count. Empty if all do."""
+    type_name: str = ""
+    """What its platform calls its type. This and the rest are only for pictures."""
+    job: str = ""
+    """The name of the job that it is drawn in."""
+    position: tuple[float, float] | None = None
+    """Where its owner put it on a canvas, with y running down."""
 
 
 class Connection(NamedTuple):
@@ -55,6 +63,24 @@ class Connection(NamedTuple):
     tail: Step
     head: Step
     label: Phrase | None = None
+
+
+class Wire(NamedTuple):
+    """A connection, as its platform draws it."""
+
+    tail: Step
+    head: Step
+    output: str = ""
+    """The name of the tail's output, if it has several."""
+    is_attachment: bool = False
+    """Whether the head is the tail's tool, model or memory, and not what runs next."""
+
+
+class Canvas(NamedTuple):
+    """An automation as its platform shows it, with the steps that no verdict turns on."""
+
+    steps: list[Step]
+    wires: list[Wire]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from awml.cli.inputs import add_paths, workflows
+from awml.cli.inputs import add_paths, checked
 from awml.cli.output import add_output, emit, quiet_libraries, tell_unused
-from awml.drawing import FORMATS, TEXT_FORMATS
+from awml.drawing import DIRECTIONS, FORMATS, TEXT_FORMATS
 from awml.errors import UsageError
 
 if TYPE_CHECKING:
@@ -24,13 +24,17 @@ def add_view_options(parser: argparse.ArgumentParser) -> None:
     flag("--focus", metavar="ID", help="draw only what leads to and from this part")
     flag("--depth", metavar="N", type=int, help="with --focus, go at most N lines each way")
     flag("--detail", action="store_true", help="show the parts' descriptions as notes")
+    flag("--finding", metavar="N", type=int, help="draw only this finding; 1 is the worst")
+    flag("--pedantic", action="store_true", help="count the pedantic warnings among the findings")
+    flag("--title", metavar="TEXT", help="the heading, in place of the workflow's title")
 
 
-def drawing(args: argparse.Namespace) -> "Drawing":
+def drawing(args: argparse.Namespace, *, as_data: bool = False) -> "Drawing":
     from awml.drawing.selection import Wanted, drawing_for
 
-    wanted = Wanted(args.implementation, args.workflow, args.focus, args.depth, args.detail)
-    chosen = drawing_for(workflows(args), wanted)
+    wanted = Wanted(**{key: value for key, value in vars(args).items() if key in Wanted._fields})
+    run, _ = checked(args, whole=True, pedantic=args.pedantic)
+    chosen = drawing_for(run.with_workflows(), wanted, as_data=as_data)
     if args.detail and chosen.view == "map":
         tell_unused("--detail", "a map shows no descriptions")
     return chosen
@@ -38,6 +42,7 @@ def drawing(args: argparse.Namespace) -> "Drawing":
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_view_options(parser)
+    parser.add_argument("--direction", choices=DIRECTIONS, help="the way in which the work reads")
     parser.add_argument("--format", choices=FORMATS, help="default: as -o ends, or else mermaid")
     parser.add_argument(
         "--no-key", dest="key", action="store_false", help="leave the key out of an SVG, PNG or PDF"

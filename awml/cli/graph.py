@@ -15,5 +15,5 @@ def run(args: argparse.Namespace) -> int:
     from awml.drawing.graph import as_data
     from awml.report.json import dumps
 
-    emit(dumps(as_data(drawing(args))), args.output)
+    emit(dumps(as_data(drawing(args, as_data=True))), args.output)
     return 0

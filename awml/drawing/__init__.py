@@ -2,3 +2,4 @@
 
 TEXT_FORMATS = ("mermaid", "dot", "svg")
 FORMATS = (*TEXT_FORMATS, "png", "pdf")
+DIRECTIONS = "down", "right"

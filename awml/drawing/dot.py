@@ -17,6 +17,7 @@ _LAYOUT = {"compound": "true", "newrank": "true", "nodesep": "0.3", "ranksep": "
 _LABEL = {"shape": "none", "style": "", "margin": "0.03", "width": "0", "height": "0"}
 _POLYGON_FLAG = {"shape": "house", "orientation": "270", "margin": "0"}
 """Graphviz stops an arrow short of its own flag shape, but not of a house laid on its side."""
+_CAPTION_COLUMNS = 80
 _DIRECTIONS = {(False, True): "forward", (True, False): "back", (True, True): "both"}
 
 _quoted = lru_cache(maxsize=1024)(quote)
@@ -113,10 +114,11 @@ class Blueprint:
             for arrow in drawing.arrows
         }
 
-    def source(self, flag: Looks, settings: Looks | None = None) -> str:
+    def source(self, flag: Looks, settings: Looks | None = None, more: Iterable[str] = ()) -> str:
         """`flag` is added to the looks of each outside action."""
         # A label of the whole graph goes last, or else every box would inherit it.
-        return document(_LAYOUT, [*self._body(flag), statement("graph", settings or {})])
+        layout = _LAYOUT | ({"rankdir": "LR"} if self.drawing.direction == "right" else {})
+        return document(layout, [*self._body(flag), *more, statement("graph", settings or {})])
 
     def _body(self, flag: Looks) -> Iterator[str]:
         drawing = self.drawing
@@ -154,4 +156,6 @@ class Blueprint:
 
 
 def render(drawing: Drawing) -> str:
-    return Blueprint(drawing).source(_POLYGON_FLAG, looks.of_title(drawing))
+    captions = looks.of_captions(drawing, _CAPTION_COLUMNS)
+    last = [statement("captions", captions), "\t{ rank=sink; captions }\n"] if captions else []
+    return Blueprint(drawing).source(_POLYGON_FLAG, looks.of_title(drawing), last)

@@ -59,7 +59,7 @@ def add_verdicts(drawing: Drawing, verdicts: Verdicts) -> Drawing:
 
 
 def show_ids(drawing: Drawing) -> None:
-    for element in drawing.elements():
+    for element in () if drawing.arrangement else drawing.elements():
         subject = element.subject
         if isinstance(subject, LoweredPart):
             # Its id is made up. A finding calls it by its name, unless it has words of its own.

@@ -62,9 +62,11 @@ def positions(source: str) -> Positions:
         )
 
 
-def drawn(source: str, format_: str) -> bytes:
-    """A graph in which everything has its position."""
+def drawn(source: str, format_: str, background: str = "") -> bytes:
+    """A graph in which everything has its position, over any xdot operations."""
     with _graph(source) as graph:
+        if background:
+            graph.graph_attr["_background"] = background
         graph.has_layout = True
         picture: bytes = graph.draw(format=format_)
         return picture

@@ -38,6 +38,7 @@ def _part(node: Node) -> dict[str, Any]:
         unstopped=node.taint is LineTaint.UNSTOPPED,
         description=node.description,
         goes_on_to=node.onward,
+        remarks=[remark.text for remark in node.remarks],
         **_verdicts(node),
     )
 
@@ -72,6 +73,12 @@ def _arrival(arrow: Arrow) -> dict[str, Any]:
     )
 
 
+def _is_a_part(node: Node) -> bool:
+    return (node.kind is not Kind.COMMENT or node.heading is not None) and not (
+        node.file or node.implied
+    )
+
+
 def as_data(drawing: Drawing) -> dict[str, Any]:
     ties: dict[End, dict[str, None]] = {}
     for arrow in drawing.arrows:
@@ -94,7 +101,7 @@ def as_data(drawing: Drawing) -> dict[str, Any]:
             )
             for g in groups
         ],
-        "parts": [_part(n) for n in drawing.nodes if n.kind is not Kind.COMMENT and not n.file],
+        "parts": [_part(n) for n in drawing.nodes if _is_a_part(n)],
         "lines": [_line(arrow) for arrow in drawing.arrows if not arrow.implied],
         "comments": [
             _present(
@@ -105,7 +112,7 @@ def as_data(drawing: Drawing) -> dict[str, Any]:
                 gap=node.label.startswith("Missing from the design"),
             )
             for node in drawing.nodes
-            if node.kind is Kind.COMMENT
+            if node.kind is Kind.COMMENT and not _is_a_part(node)
         ],
     } | _present(
         places=[{"id": b.id, "fill": b.tint[0], "stroke": b.tint[1]} for b in blocks if b.tint],

@@ -10,15 +10,18 @@ from awml.drawing.layout import Box, Curve
 from awml.drawing.lettering import label
 from awml.drawing.looks import Looks
 from awml.drawing.model import Arrow, Drawing
-from awml.drawing.notation import GREEN, GREY, MUTED, ORANGE, RED, TEAL, TONES, Row
+from awml.drawing.notation import GREEN, GREY, INK, MUTED, ORANGE, RED, TEAL, TONES, Row
+from awml.drawing.painting.shapes import Font
+from awml.drawing.painting.typesetting import wrap
 from awml.model import Kind, LineKind, Use
 
 _COLUMN, _ROW, _SAMPLE, _GAP = 200, 23, 34, 8
 _SAMPLE_HEIGHT, _ARROWHEAD = 16, 10
 _MOST_COLUMNS = 6
+_BADGE, _CAPTION_SIZE = 68, 11
 _BADGES = {
-    "failure": "A failure, by its number",
-    "warning": "A warning, by its number",
+    "failure": "A failure: number and severity",
+    "warning": "A warning: number and severity",
     "accepted": "An accepted finding",
     "risk": "A change that raises risk",
     "added": "Added",
@@ -108,13 +111,16 @@ def entries(drawings: Iterable[Drawing]) -> list[KeyEntry]:
 
 
 class Key:
-    """In columns below a picture."""
+    """In columns below a picture, after any captions."""
 
-    def __init__(self, drawings: Iterable[Drawing], above: Box, prefix: str) -> None:
+    def __init__(
+        self, drawings: Iterable[Drawing], above: Box, prefix: str, captioned: Drawing | None = None
+    ) -> None:
         self.statements: list[str] = []
         self.starts: dict[str, float] = {}
         """Where each of its pieces begins, by id."""
         self._prefix = prefix
+        above = self._add_captions(captioned, above) if captioned else above
         listed = entries(drawings)
         columns = max(2, min(_MOST_COLUMNS, int(above.width // _COLUMN)))
         rows, top = math.ceil(len(listed) / columns), complex(above.left, above.bottom - _ROW)
@@ -123,6 +129,37 @@ class Key:
         for index, entry in enumerate(listed):
             column, row = divmod(index, rows)
             self._add(f"key_{index}", entry, top + complex(column * _COLUMN, -(row + 1) * _ROW))
+
+    def _add_captions(self, drawing: Drawing, above: Box) -> Box:
+        """Returns the room that the picture then takes."""
+        wide = min(max(above.width, 2 * _COLUMN), 4 * _COLUMN)
+        at = complex(above.left, above.bottom - _ROW / 2)
+        for index, (mark, *texts) in enumerate(drawing.captions):
+            words, fill = notation.mark_words(mark), notation.mark_colour(mark)
+            badge = {"label": label([Row(words, colour="#ffffff")], 10), "style": "filled,rounded"}
+            box = Box(at.real, at.imag - _ROW + 2, at.real + _BADGE, at.imag - 4)
+            badge |= {"fillcolor": fill, "color": fill, "id": f"{self._prefix}caption_{index}_mark"}
+            self.statements.append(placed.node(f"caption_{index}_mark", badge, box))
+            at = self._add_caption(
+                f"caption_{index}", texts, at + _BADGE + _GAP - 6j, wide - _BADGE
+            )
+            at -= _BADGE + _GAP
+        if drawing.uncaptioned:
+            at = self._add_caption("caption_rest", [drawing.uncaptioned], at - 6j, wide)
+        return above._replace(bottom=at.imag) if drawing.captions else above
+
+    def _add_caption(self, name: str, texts: list[str], corner: complex, wide: float) -> complex:
+        rows = [
+            Row(row, colour=MUTED if index else INK)
+            for index, text in enumerate(texts)
+            for row in wrap(notation.one_row(text), Font(_CAPTION_SIZE), 0.95 * wide)
+        ]
+        tall = len(rows) * (_CAPTION_SIZE + 3)
+        text = label(rows, _CAPTION_SIZE, left=True, wide=round(wide))
+        box = Box(corner.real, corner.imag - tall, corner.real + wide, corner.imag)
+        attributes = looks.PLAIN | {"label": text} | self._id(name, corner)
+        self.statements.append(placed.node(name, attributes, box))
+        return corner - 1j * tall
 
     def _id(self, name: str, start: complex) -> Looks:
         self.starts[self._prefix + name] = start.real

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from awml.drawing.notation import Row
 from awml.wording import width
 
-FONT = "Helvetica,Arial,sans-serif"
 _SMALL = 9
 _EMS_PER_COLUMN = 0.56
 """Enough for an ideograph, which takes two columns, and for the letters of most other scripts."""

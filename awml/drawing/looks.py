@@ -1,11 +1,12 @@
 """Graphviz's attributes for each element, wherever it is put."""
 
+import textwrap
 from collections.abc import Sequence
 
 from awml.drawing import notation
-from awml.drawing.lettering import FONT, label
+from awml.drawing.lettering import label
 from awml.drawing.model import Arrow, Drawing, Group, Node
-from awml.drawing.notation import COLOURS, GREY, INK, MUTED, Row
+from awml.drawing.notation import COLOURS, FONT, GREY, INK, MUTED, Row
 from awml.model import Kind, LineKind
 
 Looks = dict[str, str]
@@ -47,8 +48,8 @@ def window(rows: Sequence[Row] = ()) -> str:
 
 def of_node(node: Node, *, emoji: bool) -> Looks:
     looks = of_shape(node.kind)
-    if colour := notation.carried_colour(node):
-        looks |= {"color": colour, "penwidth": "3.5"}
+    if colour := notation.way_colour(node):
+        looks |= {"color": colour, "penwidth": "3.5" if node.taint or node.private else "2"}
     if node.file:
         looks |= {"fillcolor": "white"}
     columns = 22 if node.kind is Kind.CONNECTOR else 28
@@ -80,7 +81,7 @@ def of_arrow(arrow: Arrow) -> Looks:
         looks["style"] = "invis"
     elif notation.is_dotted(arrow):
         looks |= DOTTED
-    if arrow.widens or arrow.breaks:
+    if arrow.widens or colour == notation.RED:
         looks |= THICK if arrow.widens else {"penwidth": "2"}
     if arrow.kind is LineKind.REFUSED:
         looks |= REFUSED
@@ -92,6 +93,18 @@ def arrow_label(arrow: Arrow, within: Group | None) -> str | None:
     if rows := notation.wrapped(notation.arrow_rows(arrow), 24):
         return label(rows, 10, fill=within.tint[0] if within and within.tint else "white")
     return None
+
+
+def of_captions(drawing: Drawing, columns: int) -> Looks | None:
+    """One node for them all."""
+    rows = []
+    for mark, headline, advice in drawing.captions:
+        rows.append(Row(notation.mark_words(mark), "badge", notation.mark_colour(mark)))
+        for text, colour in ((headline, INK), (advice, MUTED)):
+            pieces = textwrap.wrap(notation.one_row(text), columns, break_on_hyphens=False)
+            rows += (Row(piece, colour=colour) for piece in pieces)
+    rows += [Row(drawing.uncaptioned, colour=MUTED)] if drawing.uncaptioned else []
+    return PLAIN | {"label": label(rows, 11, left=True)} if rows else None
 
 
 def of_title(drawing: Drawing) -> Looks:

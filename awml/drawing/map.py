@@ -6,14 +6,22 @@ from itertools import cycle
 
 from awml.analysis.flow import Edge, Flow
 from awml.analysis.graphs import flipped, search
+from awml.analysis.taint import LineTaint
+from awml.drawing.board import board, is_for_a_board
 from awml.drawing.elements import add_verdicts, part_node, subjects_of
 from awml.drawing.model import Arrow, Drawing, End, Group, Node
 from awml.drawing.notation import TINTS
 from awml.drawing.verdicts import Verdicts, across, worst
-from awml.model import Kind, LineKind, Part
+from awml.model import Exposure, Kind, LineKind, Part
 from awml.wording import count
 
 _COUNTED = Kind.AI, Kind.CODE, Kind.PERSON, Kind.REVIEW, Kind.APPROVAL, Kind.OUTSIDE
+
+
+def picture_map(verdicts: Verdicts) -> Drawing:
+    """The map to look at."""
+    flows = _shown(verdicts)
+    return board(flows, verdicts) if is_for_a_board(flows) else workflow_map(verdicts)
 
 
 def workflow_map(verdicts: Verdicts) -> Drawing:
@@ -156,6 +164,15 @@ class _Map:
                     continue
                 if len(self._copies(part)) > 1 or self._ends_a_leak(part, flow):
                     self._add_uses(part)
+                elif part.untrusted and part.exposure is not Exposure.PICKED:
+                    self._add_quiet_source(part, flow)
+
+    def _add_quiet_source(self, part: Part, flow: Flow) -> None:
+        """Strangers' text comes in here, though it gets through to nothing."""
+        node = self._node(part)
+        arrow = self._arrow(node, self._boxes[part.home], LineKind.DATA, out_of=flow.out_of(part))
+        node.implied = arrow.implied = True
+        arrow.taint = LineTaint.CARRIES
 
     def _add_uses(self, part: Part) -> None:
         node = self._node(part)

@@ -1,5 +1,6 @@
 """A drawing as a Mermaid flowchart."""
 
+import json
 import re
 
 from awml.drawing import notation
@@ -30,6 +31,7 @@ _SPECIAL = re.compile(
 _READ_AFTER_DECODING = re.compile(
     r"(?<=\\)(?=n|$) | (?<=\$)(?=\$) | (?<=:)(?=fa-) | (?<=ﬂ)(?=°) | (?<=¶)(?=ß)", re.VERBOSE
 )
+_NOT_IN_A_TITLE = re.compile(r"[%<>#;`]")
 _WORD_JOINER = "#8288;"
 # From version 13, it shows any other tag as text.
 _TAGS = {"normal": "{}", "small": "<i>{}</i>", "badge": "<b>#91;{}#93;</b>"}
@@ -114,7 +116,7 @@ def _styles(drawing: Drawing) -> list[str]:
             f"style {group.key} fill:{fill},stroke:{stroke}{f',color:{INK}' * bool(group.tint)}"
         )
     for node in drawing.nodes:
-        if colour := notation.carried_colour(node):
+        if colour := notation.way_colour(node):
             rows.append(f"style {node.key} stroke:{colour},stroke-width:4px")
     links: dict[str, list[str]] = {}
     for index, arrow in enumerate(drawing.arrows):
@@ -123,6 +125,17 @@ def _styles(drawing: Drawing) -> list[str]:
         if looks and notation.is_visible(arrow):
             links.setdefault(",".join(looks), []).append(str(index))
     return rows + [f"linkStyle {','.join(indices)} {looks}" for looks, indices in links.items()]
+
+
+def _captions(drawing: Drawing) -> list[str]:
+    """One box for them all."""
+    said: list[Row] = []
+    for mark, headline, advice in drawing.captions:
+        said.append(Row(notation.mark_words(mark), "badge"))
+        said += Row(notation.one_row(headline)), Row(notation.one_row(advice), "small")
+    said += [Row(drawing.uncaptioned, "small")] if drawing.uncaptioned else []
+    style = f"style captions fill:#ffffff,stroke:{GREY},color:{INK},text-align:left"
+    return [f"captions[{_label(said)}]", style] if said else []
 
 
 def render(drawing: Drawing) -> str:
@@ -138,4 +151,11 @@ def render(drawing: Drawing) -> str:
     if drawing.left_out:
         note = [Row(drawing.left_out, "small")]
         rows += [f"left_out[{_label(note)}]", "style left_out fill:none,stroke:none"]
-    return "flowchart TB\n" + "".join(f"  {row}\n" for row in (*rows, *_styles(drawing)))
+    rows += _captions(drawing)
+    heading = f"flowchart {'LR' if drawing.direction == 'right' else 'TB'}\n"
+    if drawing.has_own_title:
+        # Front matter is YAML, of which JSON is a part, and Mermaid shows the title as plain text.
+        title = json.dumps(notation.one_row(drawing.title), ensure_ascii=False)
+        title = _NOT_IN_A_TITLE.sub(lambda found: f"\\u{ord(found[0]):04x}", title)
+        heading = f"---\ntitle: {title}\n---\n{heading}"
+    return heading + "".join(f"  {row}\n" for row in (*rows, *_styles(drawing)))

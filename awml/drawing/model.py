@@ -5,19 +5,39 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from awml.analysis.taint import LineTaint
-from awml.finding import Acceptance
+from awml.automation.facts import Step
+from awml.finding import Acceptance, Level
 from awml.model import Exposure, Kind, LineKind, Op, Tier, Use
 from awml.source import Located
 
 Tone = Literal["failure", "warning", "accepted", "risk", "added", "removed", "changed"]
 RepairSide = Literal["before", "after", "at", "inside"]
+Direction = Literal["down", "right"]
+Arrangement = Literal["way", "spread", "canvas", "jobs", "board"]
 
 
 class Mark(NamedTuple):
-    """A badge, such as "failure 3"."""
+    """A badge, such as "3 · critical" for a finding or "added 2" for a change."""
 
     tone: Tone
     number: int | None = None
+    level: Level | None = None
+
+
+class Caption(NamedTuple):
+    """The words that go with a mark."""
+
+    mark: Mark
+    headline: str
+    advice: str
+    """The repair, or why it is accepted."""
+
+
+class Remark(NamedTuple):
+    """Something said on a card."""
+
+    text: str
+    sort: Literal["note", "who", "power", "place", "code"] = "note"
 
 
 class RepairMark(NamedTuple):
@@ -48,6 +68,8 @@ class Element:
     """How that text gets in; of several ways, the most open."""
     private: LineTaint | None = None
     """Set where private data starts or passes, on its way to getting out."""
+    passes: LineTaint | None = None
+    """Of a card: what becomes of the text that stops at it on its way."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -78,6 +100,15 @@ class Node(Element):
     """Set if it is in another workflow, from which its text or data arrives."""
     onward: tuple[str, ...] = ()
     """The other workflows into which a leak goes from here."""
+    implied: bool = False
+    """A source that only the picture of a map has, since it is on no leak."""
+    heading: str | None = None
+    """Set just for a card, which has its platform's words in place of AWML's: its type's name."""
+    remarks: tuple[Remark, ...] = ()
+    step: Step | None = None
+    position: tuple[float, float] | None = None
+    is_attached: bool = False
+    """Whether it hangs on another card, as a tool, a model or a power does."""
 
 
 End = Node | Group
@@ -93,16 +124,17 @@ class Arrow(Element):
     """Not empty just when it publishes."""
     breaks: tuple[str, ...] = ()
     use: Use = Use.TEXT
-    via: tuple[str, ...] = ()
-    """The labels of the parts that its text passes between its ends."""
     joins: tuple[str, ...] = ()
     implied: bool = False
     """A tie, or an arrival from another workflow, that the file doesn't write as a line."""
+    is_attachment: bool = False
+    is_indirect: bool = False
+    """Whether its text goes by something that isn't drawn, such as a store or other steps."""
 
 
 @dataclass(slots=True)
 class Drawing:
-    view: Literal["security", "platform", "map"]
+    view: Literal["security", "platform", "map", "finding"]
     title: str
     groups: list[Group] = field(default_factory=list)
     """Depth first: each is followed at once by the groups inside it."""
@@ -110,6 +142,14 @@ class Drawing:
     arrows: list[Arrow] = field(default_factory=list)
     left_out: str | None = None
     """A sentence on what a narrowed drawing omits."""
+    arrangement: Arrangement | None = None
+    """How its cards are placed. With none, it has AWML's shapes and Graphviz places them."""
+    direction: Direction = "down"
+    has_own_title: bool = False
+    """Whether the title was asked for, and so is shown even by a format that usually has none."""
+    captions: list[Caption] = field(default_factory=list)
+    uncaptioned: str | None = None
+    """A sentence on the marks for whose captions there is no room."""
 
     def elements(self) -> list[Element]:
         return [*self.groups, *self.nodes, *self.arrows]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from awml.analysis.graphs import flipped, search
 from awml.drawing.model import Arrow, Drawing, Element, End, Group, Node
 from awml.errors import UsageError
-from awml.model import LEADING, Kind, LineKind
+from awml.model import LEADING, Kind, LineKind, Part
 from awml.spelling import Speller, did_you_mean
 from awml.wording import count, quote
 
@@ -27,6 +27,10 @@ def _within(pairs: Iterable[tuple[End, End]], start: End, depth: int | None) -> 
 
 def focused(drawing: Drawing, name: str, depth: int | None = None) -> Drawing:
     ends = {e.id: e for e in reversed(_ends(drawing)) if isinstance(e, Group) or not e.file}
+    for end in _ends(drawing) if drawing.arrangement else ():
+        ends |= {
+            part.id: end for part in end.also if isinstance(part, Part) and part.id not in ends
+        }
     if name not in ends:
         advice = did_you_mean(Speller(ends).nearest(name), "`awml graph` lists the ids")
         raise UsageError(f"the {drawing.view} view has no part {quote(name)}: {advice}")
@@ -67,6 +71,18 @@ def fitted(
     while not fits(narrowed := _only(drawing, set(nearest[:size]), why)) and size:
         size = size * 2 // 3
     return narrowed
+
+
+def around(drawing: Drawing, elements: Iterable[Element], why: str) -> Drawing:
+    """Only these nodes, and the ends of these arrows."""
+    kept: set[End] = set()
+    for each in elements:
+        kept.update((each.tail, each.head) if isinstance(each, Arrow) else ())
+        kept.update([each] if isinstance(each, Node) else ())
+        kept.update(
+            node for node in drawing.nodes if isinstance(each, Group) and node.group is each
+        )
+    return drawing if len(kept) == len(drawing.nodes) else _only(drawing, kept, why)
 
 
 def _only(drawing: Drawing, kept: Collection[End], why: str) -> Drawing:

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from awml.analysis.taint import LineTaint
-from awml.drawing.model import Arrow, Element, Group, Node, Tone
+from awml.drawing.model import Arrow, Element, Group, Mark, Node, Tone
+from awml.finding import Level
 from awml.model import SHAREABLE, Exposure, Kind, LineKind, Op, Use
 from awml.wording import listing, printable, width
 
 INK, GREY, ORANGE, GREEN, RED = "#2a2d35", "#8a93a3", "#c96a00", "#1f7a45", "#c62828"
-MUTED, TEAL = "#565e6d", "#00707a"
+MUTED, TEAL, DARK_RED = "#565e6d", "#00707a", "#8e1120"
+FONT = "Helvetica,Arial,sans-serif"
 
 _PERSON = "#f7d79a", "#9a6100"
 COLOURS: dict[Kind | None, tuple[str, str]] = {
@@ -68,11 +70,6 @@ _EXPOSURES = {
     Exposure.PICKED: "untrusted, but picked by a trusted person",
     Exposure.UNSEEN: "may be untrusted",
 }
-_USES = {
-    Use.CONTENT: "only fills it in",
-    Use.UNSEEN: "its effect can't be seen",
-    Use.START: "handed on",
-}
 _REPAIRS = {
     "before": "just before this",
     "after": "just after this",
@@ -95,14 +92,14 @@ class Row(NamedTuple):
     @property
     def in_order(self) -> str:
         """The text, with its direction marked wherever a page or Pango would guess it wrongly."""
-        own = _runs_right_to_left(self.text)
+        own = runs_right_to_left(self.text)
         if not (own if self.right_to_left is None else self.right_to_left):
             return f"{_LEFT_TO_RIGHT}{self.text}{_END_OF_EMBEDDING}" if own else self.text
         is_plain = {"R", "AL", "NSM", "WS"}.issuperset(map(unicodedata.bidirectional, self.text))
         return self.text if is_plain else f"{_RIGHT_TO_LEFT}{self.text}{_END_OF_EMBEDDING}"
 
 
-def _runs_right_to_left(text: str) -> bool:
+def runs_right_to_left(text: str) -> bool:
     """Its first letter decides."""
     classes = () if text.isascii() else map(unicodedata.bidirectional, text)
     return next((each for each in classes if each in ("L", "R", "AL")), "L") != "L"
@@ -117,7 +114,7 @@ def one_row(text: str) -> str:
 def wrapped(rows: Iterable[Row], columns: int) -> list[Row]:
     """For a format that doesn't wrap text by itself."""
     return [
-        row._replace(text=text, right_to_left=_runs_right_to_left(row.text))
+        row._replace(text=text, right_to_left=runs_right_to_left(row.text))
         for row in rows
         for text in _wrap(row.text, columns + 6 * (row.size != "normal"))
     ]
@@ -143,15 +140,25 @@ def _numbered(word: str, numbers: Iterable[int | None]) -> str:
     return f"{word} {', '.join(shown[:_MOST_IN_A_BADGE])}{more}".strip()
 
 
+def mark_words(mark: Mark) -> str:
+    if mark.level:
+        return f"{mark.number} · {'accepted' if mark.tone == 'accepted' else mark.level}"
+    return _numbered(mark.tone, [mark.number])
+
+
+def mark_colour(mark: Mark) -> str:
+    return DARK_RED if (mark.tone, mark.level) == ("failure", Level.CRITICAL) else TONES[mark.tone]
+
+
 def _verdict_rows(element: Element) -> Iterator[Row]:
-    """What is accepted there, then its badges."""
-    for acceptance in list(dict.fromkeys(element.accepted))[:_MOST_REASONS]:
-        yield Row(one_row(str(acceptance)), "small", MUTED)
-    marks, repairs = element.marks, element.repairs
-    for tone in dict.fromkeys(mark.tone for mark in marks):
-        yield Row(
-            _numbered(tone, (m.number for m in marks if m.tone == tone)), "badge", TONES[tone]
-        )
+    """Its badges. Like marks share one."""
+    alike: dict[Mark, list[int | None]] = {}
+    for mark in element.marks:
+        alike.setdefault(mark._replace(number=0), []).append(mark.number)
+    for mark, numbers in alike.items():
+        words = _numbered(mark.tone, numbers) + (f" · {mark.level}" if mark.level else "")
+        yield Row(words, "badge", mark_colour(mark))
+    repairs = element.repairs
     for side in dict.fromkeys(repair.side for repair in repairs):
         words = _numbered("repair", (each.number for each in repairs if each.side == side))
         yield Row(f"{words} {_REPAIRS[side]}", "badge", TEAL)
@@ -161,12 +168,7 @@ def _carried(element: Element) -> list[tuple[str, str]]:
     """The words and the colour for its untrusted text, then for its private data."""
     remarks = [_TAINTS[element.taint]] if element.taint else []
     if element.taint is LineTaint.CARRIES:
-        words = [_EXPOSURES.get(element.exposure or Exposure.OPEN, "untrusted")]
-        if isinstance(element, Arrow):
-            ends = [end.kind for end in (element.tail, element.head) if isinstance(end, Node)]
-            words += ["risk accepted"] * (ends == [Kind.APPROVAL, Kind.OUTSIDE])
-            words += [_USES[element.use]] if element.use in _USES else []
-        remarks = [(", ".join(words), ORANGE)]
+        remarks = [(_EXPOSURES.get(element.exposure or Exposure.OPEN, "untrusted"), ORANGE)]
     return remarks + ([_PRIVATE[element.private]] if element.private else [])
 
 
@@ -176,6 +178,8 @@ def _id_rows(element: Element) -> list[Row]:
 
 def caption(node: Node, *, emoji: bool) -> str:
     """The small first row: who decides and the operation, or what is wrong with the part."""
+    if node.heading is not None:
+        return node.heading
     if node.kind is None:
         return "no such part" if node.missing else "unknown kind"
     pairs = [_DECIDERS[node.kind]] if node.kind in _DECIDERS else []
@@ -190,7 +194,7 @@ def node_rows(node: Node, *, emoji: bool = True) -> list[Row]:
         rows.append(Row(heading, "small", COLOURS[node.kind][1] if node.kind is None else INK))
     rows += [Row(one_row(node.label or node.id)), *_id_rows(node)]
     remarks = [(f"in {node.file}", INK)] if node.file else []
-    remarks += _carried(node)
+    remarks += _carried(node) if node.heading is None else ((e.text, INK) for e in node.remarks)
     if node.onward:
         remarks.append((f"goes on to {listing(node.onward, most=_MOST_REASONS)}", MUTED))
     rows += [Row(one_row(words), "small", colour) for words, colour in remarks]
@@ -201,6 +205,12 @@ def carried_colour(element: Element) -> str | None:
     """The colour of a source's thick outline, or of a line that carries something."""
     colours = [colour for _, colour in _carried(element)]
     return RED if RED in colours else next(iter(colours), None)
+
+
+def way_colour(node: Node) -> str | None:
+    """The colour of a node's outline, if text starts or stops there."""
+    colours = carried_colour(node), _TAINTS[node.passes][1] if node.passes else None
+    return RED if RED in colours else colours[0] or colours[1]
 
 
 def group_rows(group: Group) -> list[Row]:
@@ -214,18 +224,21 @@ def summary_rows(group: Group) -> list[Row]:
     return [*counts, *_verdict_rows(group)]
 
 
+def _joins_cards(arrow: Arrow) -> bool:
+    return isinstance(arrow.tail, Node) and arrow.tail.heading is not None
+
+
 def arrow_rows(arrow: Arrow) -> list[Row]:
+    """A few words at most. Its colour says what it carries, and a caption what is wrong."""
     if arrow.kind is LineKind.HIDDEN:
         return list(_verdict_rows(arrow))
     rows = [Row(one_row(arrow.label))] if arrow.label.strip() else []
     remarks = [(f"publishes: {'; '.join(arrow.widens)}", MUTED)] if arrow.widens else []
     if arrow.kind is LineKind.REFUSED:
         remarks.append(("refused", MUTED))
-    # A red line's reason says what gets through.
-    remarks += [each for each in _carried(arrow) if not (arrow.breaks and each[1] == RED)]
-    if arrow.via:
-        remarks.append((f"by way of {listing(arrow.via, most=_MOST_REASONS)}", MUTED))
-    remarks += [(f"red line: {reason}", RED) for reason in arrow.breaks[:_MOST_REASONS]]
+    if arrow.taint is LineTaint.STOPPED and not _joins_cards(arrow):
+        remarks.append(_TAINTS[arrow.taint])
+    remarks += [("private data", _PRIVATE[arrow.private][1])] if arrow.private else []
     rows += [Row(one_row(words), "small", colour) for words, colour in remarks]
     return [*rows, *_verdict_rows(arrow)]
 
@@ -236,6 +249,7 @@ def arrow_colour(arrow: Arrow) -> str:
     if arrow.marks and arrow.marks[0].tone in ("failure", "removed"):
         return TONES[arrow.marks[0].tone]
     is_faint = arrow.kind in (LineKind.TIE, LineKind.HIDDEN) or arrow.use is Use.ORDER
+    is_faint = is_faint or _joins_cards(arrow)
     return carried_colour(arrow) or (GREY if is_faint else INK)
 
 
@@ -244,13 +258,19 @@ def is_visible(arrow: Arrow) -> bool:
 
 
 def is_dotted(arrow: Arrow) -> bool:
+    if _joins_cards(arrow):
+        return arrow.is_indirect or (arrow.is_attachment and not getattr(arrow.head, "group", None))
     ends = (end.kind for end in (arrow.tail, arrow.head) if isinstance(end, Node))
     return arrow.kind is not LineKind.TIE and not SHAREABLE.isdisjoint(ends)
 
 
 def tooltip(element: Element) -> str:
     facts = [element.label]
-    if isinstance(element, Node):
+    if isinstance(element, Node) and element.heading is not None:
+        facts += [element.heading, element.description or ""]
+    elif isinstance(element, Arrow) and _joins_cards(element):
+        facts = [f"{element.tail.label} → {element.head.label}"]
+    elif isinstance(element, Node):
         noun = element.kind.noun if element.kind else "part"
         facts = [f"{element.id} ({noun}{f', {element.op}' if element.op else ''})", element.label]
         facts += [element.description or "", f"in {element.group.label}" if element.group else ""]

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from awml.analysis.flow import Flow
-from awml.drawing import FORMATS
-from awml.drawing.map import workflow_map
-from awml.drawing.model import Drawing
-from awml.drawing.narrowing import focused
+from awml.drawing import DIRECTIONS, FORMATS
+from awml.drawing.elements import show_ids, subjects_of
+from awml.drawing.finding_view import finding_view
+from awml.drawing.map import picture_map, workflow_map
+from awml.drawing.marking import Marker, Numbered, numbered
+from awml.drawing.model import Direction, Drawing
+from awml.drawing.narrowing import around, focused
 from awml.drawing.verdicts import Verdicts
-from awml.drawing.views import workflow_view
+from awml.drawing.views import picture_view, workflow_view
 from awml.errors import UsageError
 from awml.spelling import chosen
 from awml.wording import MOST_NAMED, listing, printable, quote
@@ -22,6 +25,9 @@ class Wanted(NamedTuple):
     focus: str | None = None
     depth: int | None = None
     detail: bool = False
+    finding: int | None = None
+    direction: str | None = None
+    title: str | None = None
 
 
 def _named(name: str, flows: Sequence[Flow]) -> Flow:
@@ -35,25 +41,78 @@ def _named(name: str, flows: Sequence[Flow]) -> Flow:
     return first
 
 
-def drawing_for(run: Run, wanted: Wanted) -> Drawing:
-    """Raises UsageError."""
-    flows = run.project.selected
-    if wanted.workflow is not None:
-        flows = [_named(wanted.workflow, flows)]
+def drawing_for(run: Run, wanted: Wanted, *, as_data: bool = False) -> Drawing:
+    """As data, a real automation is the graph that is judged. Raises UsageError."""
     if wanted.depth is not None and (wanted.focus is None or wanted.depth < 0):
         raise UsageError("a depth is a number of lines, 0 or more, from the part given to --focus")
-    as_a_map = wanted.workflow is None and any(f.is_drawn_as_a_map for f in run.examination.loaded)
-    if len(flows) > 1 or as_a_map:
+    if wanted.direction not in (None, *DIRECTIONS):
+        raise UsageError(
+            f"there is no direction {quote(wanted.direction or '')}: use down or right"
+        )
+    verdicts = Verdicts(run)
+    direction: Direction = "right" if wanted.direction == "right" else "down"
+    if wanted.finding is not None:
+        drawing = _of_a_finding(wanted, verdicts, direction)
+    else:
+        drawing = _whole(wanted, verdicts, as_data=as_data)
+        drawing = drawing if wanted.focus is None else focused(drawing, wanted.focus, wanted.depth)
+        drawing = drawing if as_data else Marker(verdicts).marked(drawing)
+    if wanted.direction:
+        drawing.direction = direction
+    if wanted.title is not None:
+        drawing.title, drawing.has_own_title = wanted.title, True
+    return drawing
+
+
+def _whole(wanted: Wanted, verdicts: Verdicts, *, as_data: bool) -> Drawing:
+    flows, loaded = verdicts.project.selected, verdicts.run.examination.loaded
+    if wanted.workflow is not None:
+        flows = [_named(wanted.workflow, flows)]
+    if len(flows) > 1 or (wanted.workflow is None and any(f.is_drawn_as_a_map for f in loaded)):
         if wanted.implementation is not None:
             raise UsageError("an implementation belongs to one workflow, so give one file")
-        drawing = workflow_map(Verdicts(run))
-    else:
-        workflow, implementation = flows[0].workflow, None
-        if wanted.implementation is not None:
-            known = {each.id: each for each in workflow.implementations}
-            implementation = chosen("implementation", wanted.implementation, known)
-        drawing = workflow_view(workflow, Verdicts(run), implementation, detail=wanted.detail)
-    return drawing if wanted.focus is None else focused(drawing, wanted.focus, wanted.depth)
+        # The ids that `--focus` takes are those of the map as data.
+        return (workflow_map if as_data or wanted.focus else picture_map)(verdicts)
+    workflow, implementation = flows[0].workflow, None
+    if wanted.implementation is not None:
+        known = {each.id: each for each in workflow.implementations}
+        implementation = chosen("implementation", wanted.implementation, known)
+    view = workflow_view if as_data else picture_view
+    return view(workflow, verdicts, implementation, detail=wanted.detail)
+
+
+def _of_a_finding(wanted: Wanted, verdicts: Verdicts, direction: Direction) -> Drawing:
+    for flag in ("implementation", "workflow", "focus"):
+        if getattr(wanted, flag) is not None:
+            raise UsageError(f"--finding and --{flag} each say what to draw: give one")
+    findings, number = numbered(verdicts.run.report.with_accepted), wanted.finding or 0
+    if not 1 <= number <= len(findings):
+        known = f"they are numbered from 1 to {len(findings):,}, the worst first"
+        raise UsageError(f"there is no finding {number}: {known if findings else 'none was found'}")
+    each = findings[number - 1]
+    if each.finding.trace:
+        return finding_view(each, verdicts, direction)
+    return _about_parts(each, verdicts)
+
+
+def _about_parts(each: Numbered, verdicts: Verdicts) -> Drawing:
+    """A finding with no way is drawn as the parts and lines that it is about."""
+    found, placing = each.finding, verdicts.placing
+    marked = placing.of(found)
+    drawing = Drawing("security", found.file)
+    if marked and marked[0].home in verdicts.project.flow_by_home:
+        workflow = verdicts.project.flow_of(marked[0]).workflow
+        own = (i for i in workflow.implementations if marked[0].path[:2] == i.path)
+        whole = picture_view(workflow, verdicts, next(own, None))
+        about = {*marked, *(item for subject in found.subjects for item in placing.items(subject))}
+        for element in whole.elements():
+            element.repairs = ()
+            element.marks = (each.mark,) if set(subjects_of(element)).intersection(marked) else ()
+        shown = (e for e in whole.elements() if about.intersection(subjects_of(e)))
+        drawing = around(whole, shown, f"Only what finding {each.number} is about")
+        show_ids(drawing)
+    drawing.captions = [each.caption]
+    return drawing
 
 
 def rendered(drawing: Drawing, format_: str, *, key: bool = True) -> str | bytes:

@@ -1,6 +1,6 @@
 """What a run found, as it bears on each part and line. Every diagram asks here, so all agree."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -8,24 +8,34 @@ from typing import NamedTuple
 from awml.analysis.agents import target_of
 from awml.analysis.disclosure import Disclosure
 from awml.analysis.flow import Edge
+from awml.analysis.guards import exposure_of
 from awml.analysis.taint import LineTaint, Taint
+from awml.automation.facts import Step
+from awml.automation.parts import AutomationPart
+from awml.automation.sites import Site
 from awml.drawing.model import RepairSide
 from awml.drawing.placing import Placing
 from awml.drawing.ways import Disclosures, Ways, WayStart, to_actions
 from awml.finding import Acceptance, Finding
 from awml.model import Exposure, Item, Kind, Line, Part, Workflow
-from awml.source import Located
+from awml.source import Located, Path, Source
 from awml.workspace.reporting import findings_beyond
 from awml.workspace.workspace import Run
 
 _MOST_REPAIRS = 10
 _LEAKS = LineTaint.UNSTOPPED, LineTaint.ACCEPTED
+_GRAVEST_FIRST = *_LEAKS, LineTaint.CARRIES, LineTaint.STOPPED
 
 
 def worst(taints: Iterable[LineTaint | None]) -> LineTaint | None:
     """Of several lines, whether any is on a leak's way."""
     present = set(taints)
     return next((each for each in _LEAKS if each in present), None)
+
+
+def graver(one: LineTaint | None, other: LineTaint | None) -> LineTaint | None:
+    """What to show of two ways that share a stretch."""
+    return next((each for each in _GRAVEST_FIRST if each in (one, other)), None)
 
 
 def across(tail: LineTaint | None, head: LineTaint | None) -> LineTaint | None:
@@ -46,9 +56,28 @@ class _Split(NamedTuple):
 class Verdicts:
     def __init__(self, run: Run) -> None:
         self.project = run.project
-        self._run = run
+        self.run = run
         self._taint = run.project.taint
-        self._findings = *run.report.with_accepted, *findings_beyond(run.examination)
+        self.beyond = tuple(findings_beyond(run.examination))
+        """The findings of files that weren't asked for."""
+        self._findings = *run.report.with_accepted, *self.beyond
+
+    @cached_property
+    def picked(self) -> set[Hashable]:
+        """The homes of the workflows in which what a maintainer picks is a finding."""
+        firsts = (next(iter(found.sources)) for found in self._findings if found.sources)
+        parts = (each for each in firsts if isinstance(each, Part))
+        return {each.home for each in parts if exposure_of(each) is Exposure.PICKED}
+
+    @cached_property
+    def _steps(self) -> dict[tuple[Source, Path], Step]:
+        parts = (part for flow in self.project.flows for part in flow.workflow.parts)
+        steps = (part.step for part in parts if isinstance(part, AutomationPart))
+        return {(step.at.source, step.at.path): step for step in steps if step}
+
+    def step_at(self, site: Site) -> Step | None:
+        """The step of a real automation that is written just there."""
+        return self._steps.get((site.source, site.path))
 
     @cached_property
     def placing(self) -> Placing:
@@ -57,7 +86,7 @@ class Verdicts:
     @property
     def drafts(self) -> list[Workflow]:
         """The workflows too broken to judge, which are still drawn."""
-        return [draft for unit in self._run.examination.units for draft in unit.drafts]
+        return [draft for unit in self.run.examination.units for draft in unit.drafts]
 
     @cached_property
     def breaks(self) -> Mapping[Located, Sequence[str]]:

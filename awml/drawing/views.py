@@ -7,15 +7,16 @@ from awml.analysis.flow import Edge, Flow, by_id
 from awml.analysis.guards import exposure_of
 from awml.analysis.scopes import G, Scopes, nesting, outermost_first
 from awml.analysis.taint import LineTaint
-from awml.automation.parts import FlowLine
 from awml.drawing.arrivals import Inflow, inflow, onward, whereabouts
+from awml.drawing.automation_view import automation_view
 from awml.drawing.elements import add_verdicts, part_node
 from awml.drawing.model import Arrow, Drawing, End, Group, Node
 from awml.drawing.notation import TINTS
+from awml.drawing.steps import canvas_of
 from awml.drawing.verdicts import Verdicts, across
 from awml.model import Block, Implementation, Kind, Line, LineKind, Part, Workflow
 from awml.model.grammars import ID
-from awml.wording import count, quote
+from awml.wording import count
 
 
 def workflow_view(
@@ -40,8 +41,17 @@ def workflow_view(
     return add_verdicts(view.drawing, verdicts)
 
 
-def _passed(line: Line) -> tuple[str, ...]:
-    return tuple(quote(part.label) for part in line.through) if isinstance(line, FlowLine) else ()
+def picture_view(
+    workflow: Workflow,
+    verdicts: Verdicts,
+    implementation: Implementation | None = None,
+    *,
+    detail: bool = False,
+) -> Drawing:
+    """The view to look at. A real automation's is its platform's, not the judged graph."""
+    if canvas := canvas_of(workflow):
+        return automation_view(workflow, canvas, verdicts)
+    return workflow_view(workflow, verdicts, implementation, detail=detail)
 
 
 class _Sketch:
@@ -120,7 +130,6 @@ class _Sketch:
             if edge:
                 arrow.taint = verdicts.text_on(edge)
                 arrow.exposure = verdicts.exposure_at(edge.tail)
-                arrow.via = _passed(line) if arrow.taint else ()
             self.drawing.arrows.append(arrow)
 
     def add_crossings(self) -> None:

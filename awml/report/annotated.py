@@ -1,32 +1,30 @@
 """Each file's numbered findings, and its diagrams with those numbers on them."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
+from awml.analysis.agents import target_of
+from awml.automation.facts import Step
+from awml.automation.parts import AgentPart
 from awml.drawing.elements import repairs_of, show_ids, subjects_of
-from awml.drawing.map import workflow_map
-from awml.drawing.model import Drawing, Element, Mark, Node, RepairMark, Tone
+from awml.drawing.finding_view import finding_view
+from awml.drawing.map import picture_map
+from awml.drawing.marking import Numbered, numbered
+from awml.drawing.model import Direction, Drawing, Element, Node, RepairMark
 from awml.drawing.verdicts import Verdicts
-from awml.drawing.views import workflow_view
-from awml.finding import Finding, Hop, View, gravity
+from awml.drawing.views import picture_view
+from awml.finding import Finding, Hop, View
 from awml.model import Implementation, Item, Kind, Line, Workflow
 from awml.source import Located
 from awml.workspace.workspace import Run
 
+__all__ = ["Annotated", "Figure", "Numbered", "Sheet"]
 
-class Numbered(NamedTuple):
-    number: int
-    finding: Finding
-
-    @property
-    def tone(self) -> Tone:
-        return "accepted" if self.finding.accepted else self.finding.severity.value
-
-    @property
-    def mark(self) -> Mark:
-        return Mark(self.tone, self.number)
+_MOST_NAMED = 50
+"""Of an agent's sources, and of its powers."""
 
 
 class Figure(NamedTuple):
@@ -52,10 +50,15 @@ class Sheet:
 
 
 class Annotated:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, findings: Iterable[Finding] | None = None) -> None:
+        """Numbers the findings given, in their order; by default all, the worst first."""
         self.verdicts = Verdicts(run)
-        gravest_first = sorted(run.report.with_accepted, key=gravity)
-        self.numbered = [Numbered(*each) for each in enumerate(gravest_first, 1)]
+        self.numbered = (
+            numbered(run.report.with_accepted)
+            if findings is None
+            else [Numbered(*each) for each in enumerate(findings, 1)]
+        )
+        self._searched: dict[Step, list[int]] = {}
         self._numbers = {found: number for number, found in self.numbered}
         self._marks: dict[Located, list[Numbered]] = {}
         self._lit: dict[Located, list[int]] = {}
@@ -101,9 +104,27 @@ class Annotated:
             for item in placing.at(hop.at) if hop.at else ():
                 if isinstance(hop.subject, Item) and item.home is hop.subject.home:
                     self._lit.setdefault(item, []).append(number)
+        self._light_the_agents_reach(number, found)
+
+    def _light_the_agents_reach(self, number: int, found: Finding) -> None:
+        """A way tells of one source and one power, and the finding's words name the others."""
+        if not isinstance(agent := target_of(found), AgentPart):
+            return
+        sources = set(islice(found.sources, _MOST_NAMED))
+        into = self.verdicts.project.flow_of(agent).into(agent)
+        powers = (item for edge in islice(found.powers, _MOST_NAMED) for item in edge[1:])
+        for item in (*sources, *(edge.line for edge in into if edge.tail in sources), *powers):
+            self._lit.setdefault(item, []).append(number)
+        for search in () if found.powers else agent.searches:
+            if search.end.step:
+                self._searched.setdefault(search.end.step, []).append(number)
+
+    def picture(self, each: Numbered, direction: Direction = "down") -> Drawing | None:
+        """A finding's own picture, with its caption; None if it has no way."""
+        return finding_view(each, self.verdicts, direction) if each.finding.trace else None
 
     def _figure(self, workflow: Workflow, implementation: Implementation | None) -> Figure:
-        drawing = workflow_view(workflow, self.verdicts, implementation)
+        drawing = picture_view(workflow, self.verdicts, implementation)
         return self._marked(drawing, [] if implementation else self._notes.get(workflow.home, []))
 
     def _outside_workflows(self, file: str) -> Figure:
@@ -111,14 +132,14 @@ class Annotated:
 
     def map(self) -> Figure:
         """The map. A box has the marks of all that is folded into it."""
-        return self._marked(workflow_map(self.verdicts), [])
+        return self._marked(picture_map(self.verdicts), [])
 
     def _marked(self, drawing: Drawing, notes: list[Numbered]) -> Figure:
         lit: dict[Element, set[int]] = {}
         # A part of another workflow has its findings marked there.
         foreign = {node for node in drawing.nodes if node.file}
         for element in drawing.elements():
-            if element not in foreign and (numbers := self._mark(element)):
+            if element not in foreign and (numbers := self._mark(element, drawing)):
                 lit[element] = numbers
         # The arrows that the file writes come first, so a lit line has lit its tail by now.
         for arrow in drawing.arrows:
@@ -128,26 +149,29 @@ class Annotated:
                 lit.setdefault(end, set()).update(lit[arrow])
         for arrow in drawing.arrows:
             # A way has no row for some of the lines that it follows.
-            if isinstance(arrow.subject, Line) and arrow.subject.telling.hop == "" and arrow.taint:
+            is_untold = isinstance(arrow.subject, Line) and arrow.subject.telling.hop == ""
+            if (is_untold or arrow.is_attachment) and arrow.taint:
                 between = lit.get(arrow.tail, set()) & lit.get(arrow.head, set())
                 lit.setdefault(arrow, set()).update(between)
         for each in notes:
             drawing.nodes.append(note := _note(each))
+            note.heading = "" if drawing.arrangement else None
             lit[note] = {each.number}
         if lit:
             show_ids(drawing)
         return Figure(drawing, {each: sorted(numbers) for each, numbers in lit.items() if numbers})
 
-    def _mark(self, element: Element) -> set[int]:
+    def _mark(self, element: Element, drawing: Drawing) -> set[int]:
         """Give an element its badges. Returns the findings that it has a part in."""
-        element.repairs = tuple(
-            RepairMark(side, self._numbers.get(found))
-            for side, found in repairs_of(element, self.verdicts)
-        )
+        repairs = () if drawing.arrangement else repairs_of(element, self.verdicts)
+        element.repairs = tuple(RepairMark(side, self._numbers.get(each)) for side, each in repairs)
         lit = {repair.number for repair in element.repairs if repair.number}
+        marked = {each for item in subjects_of(element) for each in self._marks.get(item, ())}
+        element.marks = tuple(each.mark for each in sorted(marked))
         for subject in subjects_of(element):
-            element.marks += tuple(each.mark for each in self._marks.get(subject, ()))
             lit.update(self._lit.get(subject, ()))
+        if isinstance(element, Node) and element.step:
+            lit.update(self._searched.get(element.step, ()))
         return lit
 
 

@@ -1,5 +1,6 @@
 """`awml audit` as text, JSON and CSV. The HTML report takes its words from here too."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -24,10 +25,14 @@ _VERBS = {
     Outcome.FILLS: "only fills it in at",
     Outcome.PICKED: "picked by a trusted person, it gets in at",
 }
-_MILDER_TALLIES = {
+_TALLIES = {
+    Outcome.THROUGH: "gets through to {}",
     Outcome.UNJUDGED: "can't be judged at {}",
     Outcome.FILLS: "only fills in {}",
     Outcome.PICKED: "is picked by a trusted person for {}",
+    Outcome.APPROVED: "is accepted at {}",
+    Outcome.STOPPED: "is stopped before {}",
+    None: "doesn't reach {}",
 }
 _COLUMNS = (
     *("record", "where", "id", "label", "tier", "triggers", "source", "outcome", "evidence"),
@@ -94,12 +99,14 @@ def repair_heading(audit: Audit) -> str:
 
 
 def tally(audit: Audit) -> str:
-    """The closing sentences."""
-    outcomes = [{fate.outcome for fate in row.fates} for row in audit.actions]
-    at_actions = {word: sum(word in each for each in outcomes) for word in Outcome}
-    fates = [f"gets through to {at_actions[Outcome.THROUGH]:,}"]
-    fates += [w.format(f"{at_actions[o]:,}") for o, w in _MILDER_TALLIES.items() if at_actions[o]]
-    fates.append(f"is accepted at {at_actions[Outcome.APPROVED]:,}")
+    """The closing sentences. Each action counts once, by the worst that happens at it."""
+    outcomes = ({fate.outcome for fate in row.fates} for row in audit.actions)
+    at_actions = Counter(next(filter(each.__contains__, Outcome), None) for each in outcomes)
+    fates = [
+        words.format(f"{at_actions[outcome]:,}")
+        for outcome, words in _TALLIES.items()
+        if at_actions[outcome] or outcome in (Outcome.THROUGH, Outcome.APPROVED)
+    ]
     sentences = [f"{count(len(audit.actions), 'outside action')}: untrusted text {listing(fates)}."]
     if audit.agents:
         sentences.insert(0, agents.tally(list(map(agents.entry_of, audit.agents))))

@@ -10,8 +10,8 @@ from awml.automation.facts import Agent, TextFlow
 from awml.automation.parts import AgentPart, FlowLine, OriginPart
 from awml.finding import Finding, gravity
 from awml.model import Exposure, Kind
-from awml.review.repositories import Repositories
 from awml.workspace.reporting import findings_turned_off
+from awml.workspace.repository_names import Repositories
 from awml.workspace.workspace import Run
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from awml.finding import Finding, Level, Report, gravity
 from awml.review.inventory import AgentRow
-from awml.review.repositories import Repositories
+from awml.workspace.repository_names import Repositories
 from awml.workspace.workspace import Run
 
 MOST_REPOSITORIES = 20

@@ -1,12 +1,13 @@
 """The workflows that a comparison finds changed, drawn with each change marked."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
+from awml.drawing.elements import subjects_of
 from awml.drawing.model import Arrow, Drawing, Mark, Node, Tone
 from awml.drawing.verdicts import Verdicts
-from awml.drawing.views import workflow_view
-from awml.model import Item, Workflow
+from awml.drawing.views import picture_view
+from awml.model import Item, Line, Part, Workflow
 from awml.review.changes import Change
 from awml.review.comparison import Comparison
 from awml.source import Located
@@ -29,12 +30,24 @@ def drawn(comparison: Comparison, changes: Sequence[Change]) -> Iterator[Drawing
             marks.setdefault(marked, []).append(Mark(tone, number))
     verdicts, past = Verdicts(comparison.new.run), Verdicts(comparison.old.run)
     for workflow in workflows:
-        drawing = workflow_view(workflow, verdicts)
+        drawing = picture_view(workflow, verdicts)
         if earlier := comparison.then(workflow):
-            _add_removed(drawing, workflow_view(earlier, past), comparison, marks)
-        for element in drawing.elements():
-            element.marks = tuple(marks.get(element.subject, ()) if element.subject else ())
+            _add_removed(drawing, picture_view(earlier, past), comparison, marks)
+        _mark(drawing, marks)
         yield drawing
+
+
+def _mark(drawing: Drawing, marks: dict[Located, list[Mark]]) -> None:
+    """On cards, a change to a line is marked once, where the line ends."""
+    at_the_end: dict[tuple[Hashable, str], list[Mark]] = {}
+    for line, own in marks.items() if drawing.arrangement else ():
+        if isinstance(line, Line):
+            at_the_end.setdefault((line.home, line.to), []).extend(own)
+    for element in drawing.nodes if drawing.arrangement else drawing.elements():
+        subjects = list(subjects_of(element))
+        parts = ((each.home, each.id) for each in subjects if isinstance(each, Part))
+        found = *(marks.get(each, ()) for each in subjects), *(at_the_end.get(p, ()) for p in parts)
+        element.marks = tuple(dict.fromkeys(mark for some in found for mark in some))
 
 
 def _add_removed(
@@ -43,14 +56,16 @@ def _add_removed(
     def now(subject: Located | None) -> Located | None:
         return comparison.now(subject) if isinstance(subject, Item) else None
 
-    kept = {node.subject: node for node in drawing.nodes if node.subject}
-    groups = {group.subject: group for group in drawing.groups if group.subject}
+    kept = {subject: node for node in drawing.nodes for subject in subjects_of(node)}
+    groups = {group.subject or group.label: group for group in drawing.groups}
     nodes: dict[str, Node] = {}
     for node in earlier.nodes:
-        if (subject := now(node.subject)) in kept and subject:
-            nodes[node.key] = kept[subject]
-        elif not node.file:
-            scope = node.group and now(node.group.subject)
+        same = [kept[each] for each in map(now, subjects_of(node)) if each and each in kept]
+        if same:
+            nodes[node.key] = same[0]
+            same[0].also += node.also if drawing.arrangement else ()
+        elif not node.file and isinstance(node.subject, Item):
+            scope = node.group and (now(node.group.subject) or node.group.label)
             group = groups.get(scope) if scope else None
             nodes[node.key] = dataclasses.replace(node, key=f"old_{node.key}", group=group)
             drawing.nodes.append(nodes[node.key])
@@ -65,6 +80,7 @@ def _add_removed(
             points=a.points,
         )
         for a in earlier.arrows
-        if a.subject and not now(a.subject) and {a.tail.key, a.head.key} <= nodes.keys()
+        if not now(a.subject) and {a.tail.key, a.head.key} <= nodes.keys()
+        if a.subject or any(nodes[end.key].key.startswith("old_") for end in (a.tail, a.head))
         if a.subject in marks or {a.tail.subject, a.head.subject} & marks.keys()
     ]

@@ -67,7 +67,9 @@ def test_a_finding_about_the_whole_file_has_a_note(mistake):
     (figure,) = figures(
         Annotated(run_on({"a.yaml": workflow("t trigger; a code", "t => a", tail=mistake)}))
     )
-    assert [(node.kind, node.marks) for node in figure.lit] == [("comment", (("failure", 1),))]
+    assert [(node.kind, node.marks) for node in figure.lit] == [
+        ("comment", (("failure", 1, "high"),))
+    ]
 
 
 def test_a_figure_has_the_ids_that_its_findings_use_and_numbers_the_repair():

@@ -7,6 +7,7 @@ import pytest
 
 import awml
 from awml.drawing.graph import as_data
+from awml.drawing.notation import RED
 from awml.drawing.verdicts import Verdicts
 from awml.drawing.views import workflow_view
 from awml.model import Line
@@ -102,7 +103,7 @@ def test_an_acceptance_reaches_every_file_on_its_way(chain, write):
         assert set(lines(data).values()) == {"accepted"}
         assert lines(data, "breaks") == parts(data, "unstopped") == parts(data, "repair") == {}
     for paths in ("act.yaml", chain):
-        assert "accepted by Sam until 2099-01-31#58; It only tags." in awml.draw(paths)
+        assert "Accepted by Sam until 2099-01-31#58; It only tags." in awml.draw(paths)
 
 
 def test_a_line_stays_red_while_any_finding_on_it_counts(write):
@@ -187,7 +188,6 @@ def test_in_a_real_automation_only_the_lines_that_carry_text_are_coloured(write)
         ("order", None),
         (None, "unstopped"),
     }
-    assert "by way of #34;Keep the text#34;" in awml.draw(flow)
 
 
 def test_an_accepted_agent_is_accepted_in_its_view_and_on_the_map(write):
@@ -196,19 +196,12 @@ def test_an_accepted_agent_is_accepted_in_its_view_and_on_the_map(write):
     write(".awml.yaml", accepting(entry, check="agent.steered"))
     for paths in (flow, [flow, write("b.yaml", workflow("t trigger"))]):
         assert set(lines(graph(paths)).values()) == {"accepted"}
-        assert "accepted by Sam" in awml.draw(paths)
+        assert "Accepted by Sam" in awml.draw(paths)
 
 
-@pytest.mark.parametrize(
-    ("check", "words"),
-    [
-        ("warn.agent-writes", "untrusted, only fills it in"),
-        ("warn.agent-picked", "untrusted, but picked by a trusted person"),
-        ("warn.agent-unjudged", "be seen"),
-    ],
-)
-def test_what_only_warns_is_not_drawn_red(check, words, write):
+@pytest.mark.parametrize("check", ["warn.agent-writes", "warn.agent-picked", "warn.agent-unjudged"])
+def test_what_only_warns_is_not_drawn_red(check, write):
     (bad,) = (ROOT / "fixtures" / "checks" / check / "bad" / ".github" / "workflows").iterdir()
     file = write(".github/workflows/a.yml", bad.read_text())
-    assert words in awml.draw(file)
+    assert RED not in awml.draw(file, format="svg")
     assert (set(lines(graph(file)).values()), parts(graph(file), "repair")) == ({"carries"}, {})

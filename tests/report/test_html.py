@@ -149,3 +149,17 @@ page = render(run, 2)
 assert "concurrent.futures.process" in sys.modules and "<svg" in page and page == render(run, 1)
 """
     subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)
+
+
+def test_a_nodes_card_leads_with_its_name_and_the_advice(cli):
+    page = cli("check", ROOT / "fixtures/n8n/inbox-assistant.json", "--format", "html").out
+    card = re.search(r"<article.*?</article>", page, re.DOTALL)[0]
+    assert card.index("<bdi>Assistant") < card.index("Help:") < card.index("<svg")
+    assert "<pre>" not in card and ".json" not in card
+
+
+def test_a_steps_card_quotes_its_rows_with_their_values(cli):
+    page = cli(
+        "check", ROOT / "fixtures/github/.github/workflows/triage.yml", "--format", "html"
+    ).out
+    assert "6 permissions : 7 contents: write 8 issues: write" in words(page, "finding-1")

@@ -9,11 +9,13 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import awml
+from tests.drawing.flows import crowded_flow
 from tests.report.pages import LEAK, fan, relay
 from tests.review.organisation import CUT_SHORT, PERSONAL, WORKFLOWS, claude
-from tests.support import AWKWARD_LABELS, EXAMPLES, awkward_workflow
+from tests.support import AWKWARD_LABELS, EXAMPLES, ROOT, awkward_workflow
 
 DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 640}
+WHOLE = "button[title='Whole diagram']:visible"
 at_both_widths = pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
 
 _PLACED = ", ".join(f"s{n}x0, s{n}x1, s{n}x2, act{n}" for n in range(1, 7))
@@ -78,6 +80,12 @@ def lit(page):
     return sorted(page.eval_on_selector_all(".lit", "all => all.map(each => each.id)"))
 
 
+def show_whole(page, number):
+    """From the chosen finding's own picture, if it has one, to its diagrams."""
+    if not lit(page):
+        page.locator(f":is(.stage, #finding-{number}) {WHOLE}").first.click()
+
+
 def on_screen(page, selector):
     """Whether there are such elements, and each is wholly in view."""
     count, hidden = page.evaluate(OFF_SCREEN, selector)
@@ -97,6 +105,8 @@ def test_choosing_a_finding_lights_its_whole_way_by_mouse_or_keyboard(open_page)
     page = open_page(LEAK)
     assert page.inner_text("h1") == "Failed"
     page.click("#finding-1 pre")
+    assert (page.locator(".stage .node").count(), lit(page)) == (3, [])
+    page.click(WHOLE)
     assert lit(page) == ["d1_e0", "d1_e1", "d1_n_o", "d1_n_s", "d1_n_t"]
     assert float(page.eval_on_selector("#d1_n_aside", "e => getComputedStyle(e).opacity")) < 0.5
     page.focus("#finding-2 .badge")
@@ -116,11 +126,13 @@ def test_what_a_finding_lights_ends_up_on_screen(viewport, open_page):
     by_keyboard = [(number, page.focus, ".badge") for number in reversed(numbers)]
     for number, choose, where in by_mouse + by_keyboard:
         choose(f"#finding-{number} {where}")
+        show_whole(page, number)
         assert on_screen(page, ".lit")
         assert on_screen(page, f"#finding-{number}.chosen .badge")
     for number in (numbers[-1], numbers[0]):
         page.click(f"#findings [href='#finding-{number}']")
         page.wait_for_selector(f"#finding-{number}.chosen")
+        show_whole(page, number)
         assert on_screen(page, ".lit, .chosen .badge")
 
 
@@ -129,6 +141,7 @@ def test_a_way_through_several_files_is_shown_whole_and_hop_by_hop(viewport, ope
     page = open_page(relay(4), viewport=viewport, has_touch=True)
     press = page.tap if viewport is PHONE else page.click
     press("#finding-1 pre")
+    press(WHOLE)
     assert on_screen(page, ".lit")
     assert {each.partition("_")[0] for each in lit(page)} == {"d1", "d2", "d3", "d4"}
     press(".way a")
@@ -147,7 +160,101 @@ def test_a_finding_brings_no_diagram_that_only_shares_its_source(open_page):
     files = relay(2)
     page = open_page(files | {"w2.yaml": files["w1.yaml"]})
     page.click("#finding-1 pre")
+    page.click(WHOLE)
     assert page.locator(".stage figure").count() == 2
+
+
+# Of the labels that are shown, the height in pixels of the smallest's font, and how many there are.
+SMALLEST_LABEL = """selector => {
+  const shown = [...document.querySelectorAll(selector)].filter(each => each.getClientRects().length);
+  const size = each => parseFloat(getComputedStyle(each).fontSize) * each.getScreenCTM().a;
+  return [Math.min(...shown.map(size)), shown.length];
+}"""
+SPILLING = """() => [...document.querySelectorAll("svg text")].filter(text => {
+  const card = text.closest(".node")?.querySelector("rect[rx='8']") ?? text.closest("svg");
+  return text.getBoundingClientRect().right > card.getBoundingClientRect().right + 1;
+}).map(text => text.textContent)"""
+OF_EVERY_FORMAT = {
+    "flow.json": crowded_flow(),
+    f"{WORKFLOWS}/triage.yml": (ROOT / "fixtures/github" / WORKFLOWS / "triage.yml").read_text(),
+    **relay(4),
+}
+
+
+@pytest.mark.parametrize(
+    ("viewport", "least"), [(DESKTOP, 11), (PHONE, 9)], ids=["desktop", "phone"]
+)
+def test_a_chosen_findings_picture_is_readable_without_zooming(viewport, least, open_page):
+    page = open_page(OF_EVERY_FORMAT, viewport=viewport)
+    assert page.locator(".finding").count() == 3
+    for number in (1, 2, 3):
+        page.click(f".worst [href='#finding-{number}']")
+        page.wait_for_selector(f"#finding-{number}.chosen")
+        where = ".stage" if viewport is DESKTOP else ".chosen .picture"
+        size, count = page.evaluate(SMALLEST_LABEL, f"{where} text")
+        assert size >= least and count > 5
+        box = page.locator(f"{where} svg:visible").bounding_box()
+        assert 0 <= box["x"] < box["x"] + box["width"] <= viewport["width"]
+        assert viewport is PHONE or on_screen(page, ".stage .node")
+
+
+@pytest.mark.parametrize(
+    ("direction", "viewport", "least"),
+    [(None, DESKTOP, 11), (None, PHONE, 9), ("right", DESKTOP, 11)],
+)
+def test_so_is_the_one_that_draw_writes(direction, viewport, least, browser, write):
+    files = [write(*each) for each in OF_EVERY_FORMAT.items()]
+    page = browser.new_page(offline=True, viewport=viewport)
+    for number in (1, 2, 3):
+        svg = awml.draw(files, format="svg", finding=number, direction=direction)
+        page.set_content(f"<style>svg {{ max-width: 100%; height: auto }}</style>{svg}")
+        assert page.evaluate(SMALLEST_LABEL, "text")[0] >= least
+        assert page.evaluate(SPILLING) == []
+    page.close()
+
+
+def test_no_label_of_a_real_automation_spills_from_its_card(browser, write):
+    page = browser.new_page(offline=True)
+    files = [write(*each) for each in OF_EVERY_FORMAT.items()]
+    for paths in (files[0], files[1], files):
+        page.set_content(awml.draw(paths, format="svg"))
+        assert page.evaluate(SPILLING) == []
+    page.close()
+
+
+def test_a_hop_is_pointed_out_in_the_picture(open_page):
+    page = open_page({"flow.json": crowded_flow()})
+    page.click("text=/Step 17. hands it on/")
+    assert "Step 17" in page.text_content(".stage .here")
+
+
+def test_a_whole_row_of_a_list_leads_to_its_finding_and_the_bar_to_the_list(open_page):
+    page = open_page(MANY_MISTAKES)
+    page.click(".bar >> text=Findings")
+    row = page.locator("#findings li").nth(2).bounding_box()
+    page.mouse.click(row["x"] + row["width"] - 5, row["y"] + row["height"] / 2)
+    page.wait_for_selector("#finding-3.chosen")
+
+
+def test_a_stage_with_two_diagrams_zooms(open_page):
+    page = open_page(relay(2))
+    page.click("#finding-1 pre")
+    page.click(WHOLE)
+    second = page.locator(".stage figure").nth(1)
+    before = second.locator("svg").bounding_box()["width"]
+    second.locator("button[title='Zoom in']").click()
+    assert second.locator("svg").bounding_box()["width"] > 1.2 * before
+
+
+def test_tabbing_to_the_stages_buttons_keeps_the_chosen_finding(open_page):
+    page = open_page(fan(3, 1, leaking=(0, 1, 2)))
+    page.focus("#finding-1 .badge")
+    while not page.locator(".stage button[name=close]:focus").count():
+        page.keyboard.press("Tab")
+        assert page.get_attribute(".chosen", "id") == "finding-1"
+    while page.locator(".stage :focus").count():
+        page.keyboard.press("Tab")
+    assert page.get_attribute(".chosen", "id") == "finding-2"
 
 
 @at_both_widths

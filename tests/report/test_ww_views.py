@@ -30,7 +30,7 @@ def test_the_map_by_default_and_one_workflow_by_name(leaking, cli):
 
 def test_the_html_report_marks_the_step_and_lights_the_way(leaking, cli):
     page = cli("check", leaking, "--format", "html").out
-    assert "warning 1" in page[page.index("<svg") : page.index("</svg>")]
+    assert "warning 1" in page[page.index("<figure") : page.index("</figure>")]
     assert page.count('data-findings="1" class="edge"') == 4
 
 

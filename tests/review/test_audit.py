@@ -164,3 +164,15 @@ def test_an_agent_on_picked_text_is_always_shown(write, cli):
     assert [each["outcome"] for each in audit["agents"]] == ["picked"]
     assert set(outcomes(audit).values()) == {"picked"}
     assert "agent-picked" not in cli("check", ".").out
+
+
+def test_the_tally_counts_each_action_once(write, cli):
+    text = workflow(
+        "t trigger untrusted: true; u trigger; a code op: do; b code op: do, cleans: true;"
+        "c code op: do; yes approval; w outside; note surface; x outside; y outside; z outside",
+        "t => a => b -> y; a -> w; a => yes -> w; yes -> x; yes -> note; u => c -> z",
+    )
+    assert (
+        "4 outside actions: untrusted text gets through to 1, is accepted at 1, "
+        "is stopped before 1 and doesn't reach 1."
+    ) in cli("audit", write("a.yaml", text)).out

@@ -3,12 +3,12 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
-from itertools import groupby
 
-from awml.automation.facts import Automation, Connection, Step
+from awml.automation.facts import Automation, Canvas, Connection, Step, Wire
 from awml.automation.phrases import Plain
+from awml.automation.redaction import redacted
 from awml.automation.sites import Site
 from awml.formats.github.repository import Repository
 from awml.formats.github.syntax.workflow import COMPILED_AGENT, Job, JobStep, WorkflowFile
@@ -27,8 +27,13 @@ def _condition(job: Job) -> str:
     return re.sub(r"github\.event\.|needs\.[\w-]+\.outputs\.", "", text).strip()
 
 
-def _label_of_steps(steps: Sequence[JobStep]) -> str:
-    return f"{len(steps)} steps" if len(steps) > 1 else _shortened(steps[0].title) or "A step"
+def _label_of(step: JobStep) -> str:
+    """An unnamed script goes by its first row."""
+    return _shortened(redacted(step.title[: 4 * _LONGEST_LABEL])) or "A step"
+
+
+def _type_of(step: JobStep) -> str:
+    return step.uses.partition("@")[0] or "run"
 
 
 def _label_of_agent(step: JobStep, product: str) -> str:
@@ -38,7 +43,7 @@ def _label_of_agent(step: JobStep, product: str) -> str:
 
 
 class Outline:
-    """Makes each step when it is first asked for. Those never asked for are drawn folded."""
+    """Makes each step when it is first asked for."""
 
     def __init__(
         self, workflow: WorkflowFile, repository: Repository, products: Mapping[JobStep, str]
@@ -53,7 +58,18 @@ class Outline:
         self.calls: dict[Step, WorkflowFile] = {}
 
     def _new(self, name: str, kind: Kind, label: str, at: Site, identity: Hashable) -> Step:
-        return Step(self.automation, name, kind, label, at, identity=identity)
+        job = self._by_path.get(at.path[:2])
+        title = self._job_titles[job.id] if isinstance(job, Job) else ""
+        return Step(self.automation, name, kind, label, at, identity=identity, job=title)
+
+    @cached_property
+    def _job_titles(self) -> dict[str, str]:
+        """By id. A job goes by its name, unless that is computed or is another's too."""
+        names = {job.id: job.text("name") or job.id for job in self._workflow.jobs.values()}
+        uses = Counter([*names, *(name for id_, name in names.items() if name != id_)])
+        return {
+            id_: id_ if "${{" in name or uses[name] > 1 else name for id_, name in names.items()
+        }
 
     @cached_property
     def _names(self) -> dict[JobStep, str]:
@@ -77,9 +93,10 @@ class Outline:
             if product := self._products.get(step):
                 kind, label = Kind.AI, _label_of_agent(step, product)
             else:
-                kind, label = Kind.CODE, _label_of_steps([step])
+                kind, label = Kind.CODE, _label_of(step)
             name = self._names.get(step) or step.job
             self._made[step] = self._new(name, kind, label, step.site, step.action or "run")
+            self._made[step].type_name = product or _type_of(step)
         return self._made[step]
 
     def step_at(self, site: Site) -> Step | None:
@@ -108,23 +125,18 @@ class Outline:
                 name, label = f"review {holder.id}", f"A reviewer of {holder.environment} approves"
                 self._made[site] = self._new(name, Kind.REVIEW, label, site, "environment")
             else:
-                name, label = f"review {self._names[holder]}", _label_of_steps([holder])
+                name, label = f"review {self._names[holder]}", _label_of(holder)
                 self._made[site] = self._new(name, Kind.REVIEW, label, site, holder.action)
         return self._made[site]
 
     def _job(self, job: Job) -> Step:
         if job not in self._made:
-            label = f"Job {job.id}"
-            if job.steps:
-                label += f" ({_label_of_steps(job.steps)})"
-            elif _condition(job):
-                label += f" (if {_shortened(_condition(job))})"
             at = job.site._replace(key=True)
-            self._made[job] = self._new(f"job {job.id}", Kind.CODE, label, at, "job")
+            self._made[job] = self._new(f"job {job.id}", Kind.CODE, f"Job {job.id}", at, "job")
         return self._made[job]
 
     def draw(self) -> None:
-        """Fill in `steps`, `connections` and `calls`."""
+        """Fill in `steps`, `connections`, `calls` and the automation's canvas."""
         workflow = self._workflow
         first = list(filter(None, map(self.trigger, workflow.subscriptions)))
         self.steps += first
@@ -133,14 +145,25 @@ class Outline:
             at = workflow.site.at("jobs", key=True)
             first = self._chain(first, [self._new("jobs", Kind.CODE, "Start the jobs", at, "jobs")])
         ends: dict[str, list[Step]] = {}
+        callers: dict[Step, Step] = {}
         for name, job in workflow.jobs.items():
             before = [step for need in self._nearest_needs(job) for step in ends.get(need, ())]
             ends[name] = self._chain(before or first, self._steps_of(job))
             if called := self._repository.called(job):
                 label, at = f"Run {job.uses.rpartition('/')[2]}", job.site._replace(key=True)
                 call = self._new(f"call {job.id}", Kind.OUTSIDE, label, at, "call")
+                call.type_name = "Reusable workflow"
                 self._chain(ends[name], [call])
-                self.calls[call] = called
+                self.calls[call], callers[ends[name][0]] = called, call
+        self.automation.canvas = self._canvas(callers)
+
+    def _canvas(self, calls: Mapping[Step, Step]) -> Canvas:
+        """A job that only calls a workflow is drawn as that call."""
+        pairs = (
+            (calls.get(tail, tail), calls.get(head, head)) for tail, head, _ in self.connections
+        )
+        wires = [Wire(tail, head) for tail, head in pairs if tail is not head]
+        return Canvas([each for each in self.steps if each not in calls], wires)
 
     def _nearest_needs(self, job: Job) -> list[str]:
         """Less those that another of them needs already."""
@@ -155,32 +178,22 @@ class Outline:
             before = [step]
         return before
 
-    def _is_shown(self, step: JobStep) -> bool:
-        return step in self._made or step.site in self._made
-
     def _steps_of(self, job: Job) -> Iterable[Step]:
-        steps = [job.as_step] if job.uses else job.steps
-        is_unfolded = any(map(self._is_shown, steps))
-        if is_unfolded and (condition := _condition(job)):
+        if condition := _condition(job):
             label = f"If {_shortened(condition, 2 * _LONGEST_LABEL)}"
             at = job.site.at("if", key=True)
             gate = self._new(f"if {job.id}", Kind.CODE, label, at, ("if", condition))
-            gate.description = Plain.NAME(condition)
+            gate.description, gate.type_name = Plain.NAME(condition), "if"
             yield gate
         at = job.site.at("environment")
         if at in self._made or job.environment in self._repository.settings.reviewed_environments:
             yield self.review(at)
-        if not is_unfolded:
+        is_one_step = job.uses and (job.as_step in self._made or not self._repository.called(job))
+        steps = [job.as_step] if is_one_step else job.steps
+        for step in steps:
+            if step.site in self._made:
+                yield self._made[step.site]
+            if step in self._made or step.site not in self._made:
+                yield self.step(step)
+        if not steps:
             yield self._job(job)
-            return
-        for number, (is_shown, group) in enumerate(groupby(steps, self._is_shown)):
-            if is_shown:
-                yield from filter(None, (self._made.get(k) for s in group for k in (s.site, s)))
-            else:
-                yield self._folded(job, list(group), number // 2 + 1)
-
-    def _folded(self, job: Job, steps: list[JobStep], number: int) -> Step:
-        if len(steps) == 1:
-            return self.step(steps[0])
-        label = f"{_label_of_steps(steps)} of job {job.id}"
-        return self._new(f"steps {job.id} {number}", Kind.CODE, label, steps[0].site, "steps")

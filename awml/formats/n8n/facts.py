@@ -68,6 +68,7 @@ class _Report:
 
     def everything(self, flows: list[TextFlow]) -> Facts:
         analysis, outline = self._analysis, self._outline
+        outline.draw()
         shown = list(filter(outline.is_shown, analysis.instance.behaviours))
         entries = (
             each for each in shown if outline.step(each).kind in (Kind.TRIGGER, Kind.CONNECTOR)

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from awml.analysis.graphs import explore
-from awml.automation.facts import Agent, Automation, Connection, Origin, Step
+from awml.automation.facts import Agent, Automation, Canvas, Connection, Origin, Step, Wire
 from awml.automation.phrases import Plain
 from awml.formats.n8n.analysis import Analysis
 from awml.formats.n8n.behaviour.roles import NodeRole
 from awml.formats.n8n.capabilities import accounts_of, identity_of
 from awml.formats.n8n.inventory import Inventory
+from awml.formats.n8n.knowledge.type_names import type_name
 from awml.formats.n8n.syntax.export import Node, Workflow
 from awml.formats.n8n.wording import Title
 from awml.model import Kind
@@ -25,6 +26,7 @@ _KINDS = {
     NodeRole.WRITE: Kind.OUTSIDE,
     NodeRole.CALL: Kind.OUTSIDE,
 }
+_OUTPUTS = {"if": ("true", "false")}
 
 
 class Outline:
@@ -81,6 +83,20 @@ class Outline:
             inventory = Inventory(self._analysis, self.step)
             self._agents = {node: inventory.completed(self.agent(node), node) for node in ais}
 
+    def draw(self) -> None:
+        """Give each automation its canvas, which has the folded nodes too."""
+        for workflow, automation in self.automations.items():
+            canvas = automation.canvas = Canvas([], [])
+            for node in workflow.nodes:
+                step = self.step(node)
+                step.type_name, step.position = type_name(node.type), node.position
+                canvas.steps.append(step)
+                for wire in node.outgoing:
+                    canvas.wires.append(Wire(step, self.step(wire.end), _output(node, wire.output)))
+                canvas.wires.extend(
+                    Wire(step, self.step(each), is_attachment=True) for _, each in node.sub_nodes
+                )
+
     def origin(self, node: Node, origin: Origin) -> Origin:
         step = self.step(node)
         return replace(origin, key=step.name, step=step)
@@ -116,6 +132,12 @@ class Outline:
         if role is NodeRole.READ and not node.users and not self._analysis.sources.at(node):
             return Kind.CODE
         return _KINDS.get(role, Kind.CODE)
+
+
+def _output(node: Node, number: int) -> str:
+    """What the editor writes beside an output, unless that is a parameter's value."""
+    names = _OUTPUTS.get(node.kind, ())
+    return names[number] if number < len(names) else ""
 
 
 def _automations(workflows: Sequence[Workflow]) -> dict[Workflow, Automation]:

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import islice
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from awml.drawing.placing import Placing
 from awml.finding import FileResult, Hop, Level
 from awml.report import gaps
 from awml.report.agents import entry_of
-from awml.report.annotated import Annotated, Sheet
-from awml.report.html.diagrams import Diagram, Diagrams, in_turn
+from awml.report.annotated import Annotated, Numbered, Sheet
+from awml.report.html.diagrams import Diagram, Diagrams, in_turn, way_svg
 from awml.report.html.templating import page
 from awml.review.audit import audit_within
 from awml.review.broken import gaps_in, without_broken
@@ -18,6 +21,7 @@ from awml.review.overview import overview, unreadable
 from awml.workspace.workspace import Run
 
 MOST_AUDIT_ENTRIES = 20_000
+MOST_PICTURES = 500
 
 
 class FileSection(NamedTuple):
@@ -70,6 +74,16 @@ def _audit(run: Run) -> dict[str, object]:
     }
 
 
+def _pictures(annotated: Annotated) -> dict[int, Markup]:
+    """By number, for the worst of the findings that have a way."""
+    ways = (each for each in annotated.numbered if each.finding.trace)
+    return {
+        number: way_svg(drawing, (*found.trace, *found.data_trace), f"way{number}_")
+        for number, found in islice(ways, MOST_PICTURES)
+        if (drawing := annotated.picture(Numbered(number, found)))
+    }
+
+
 def render(run: Run, cores: int = 1) -> str:
     report, annotated, diagrams = run.report, Annotated(run), Diagrams()
     results = {each.file: each for each in report.files}
@@ -87,6 +101,7 @@ def render(run: Run, cores: int = 1) -> str:
         report=report,
         sections=sections,
         keys=diagrams.paint(cores),
+        pictures=_pictures(annotated),
         targets=HopTargets(sections, annotated.verdicts.placing),
         numbered={each.finding: each for each in annotated.numbered},
         judged=[each for each in annotated.numbered if each.finding not in unread],

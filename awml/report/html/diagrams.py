@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from markupsafe import Markup
 
 from awml.drawing import engine, picture
+from awml.drawing.elements import subjects_of
 from awml.drawing.model import Drawing, Element, Node
 from awml.drawing.narrowing import fitted
+from awml.finding import Hop
 from awml.formats.parallel import ahead
 from awml.report.annotated import Sheet
 from awml.source import Located
@@ -25,7 +27,9 @@ _KEY_WIDTHS = {"narrow": 400, "wide": 600}
 _NOTHING: Mapping[Any, Any] = {}
 _SHAPE = re.compile(r'<g id="(\w+)"[^>]* class="(?:node|cluster)">.*?</g>', re.DOTALL)
 _COMMENT = re.compile(r"<!--.*?-->\n")
-_WIDTH = re.compile(r'viewBox="\S+ \S+ (\S+) ')
+_TALLEST_IN_A_WINDOW = 580
+_HEIGHT = re.compile(r' height="(\d+)"')
+_WIDTH = re.compile(r'<svg width="([\d.]+)(pt)?"')
 
 
 @dataclass
@@ -39,14 +43,16 @@ class Diagram:
 
     @property
     def width(self) -> str:
-        """In points."""
-        return next(_WIDTH.finditer(self.svg))[1]
+        """As a CSS length."""
+        number, unit = next(_WIDTH.finditer(self.svg)).groups()
+        return number + (unit or "px")
 
     def _own(self) -> Iterator[tuple[Element, Located, str]]:
         """The workflow's own elements, each with what it stands for and its id."""
         for each in self.drawing.elements():
-            if each.subject and not (isinstance(each, Node) and each.file):
-                yield each, each.subject, f"{self.id}_{each.key}"
+            if not (isinstance(each, Node) and each.file):
+                subjects = subjects_of(each) if self.drawing.arrangement else [each.subject]
+                yield from ((each, s, f"{self.id}_{each.key}") for s in subjects if s)
 
     @property
     def lit(self) -> dict[tuple[int, Located], str]:
@@ -58,8 +64,9 @@ class Diagram:
         }
 
     def _attributes(self, element: Element) -> dict[str, str]:
-        numbers = self.findings.get(element)
-        return {"data-findings": " ".join(map(str, numbers))} if numbers else {}
+        marks = [mark.number for mark in element.marks]
+        listed = {"data-findings": self.findings.get(element), "data-marks": marks}
+        return {name: " ".join(map(str, numbers)) for name, numbers in listed.items() if numbers}
 
     def painted(self) -> str:
         # Emoji print as boxes where there is no font for them.
@@ -71,8 +78,32 @@ class Diagram:
             attributes=self._attributes,
         )
         links = self.links
-        targets = {id_: links[subject] for _, subject, id_ in self._own() if subject in links}
+        linked = [(id_, links[subject]) for _, subject, id_ in self._own() if subject in links]
+        targets = dict(reversed(linked))
         return _linked(_COMMENT.sub("", svg), targets)
+
+
+def way_svg(drawing: Drawing, hops: Sequence[Hop], prefix: str) -> Markup:
+    """A finding's picture, and if that is tall, a second for a wide window.
+
+    Each card lists, in `data-hops`, the hops that end at it.
+    """
+    cards = {subject: node for node in drawing.nodes for subject in subjects_of(node)}
+    by_path = {(subject.source, subject.path): node for subject, node in cards.items()}
+    ending: dict[Element | None, list[str]] = {}
+    for index, hop in enumerate(hops):
+        paths = (hop.at.path[:end] for end in range(len(hop.at.path), 0, -1)) if hop.at else ()
+        passed = (by_path.get((hop.span.source, path)) for path in paths)
+        ending.setdefault(next(filter(None, passed), cards.get(hop.subject)), []).append(str(index))
+
+    def attributes(element: Element) -> dict[str, str]:
+        return {"data-hops": " ".join(ending[element])} if element in ending else {}
+
+    svg = picture.svg(drawing, prefix=prefix, titled=False, attributes=attributes)
+    if float(next(_HEIGHT.finditer(svg))[1]) > _TALLEST_IN_A_WINDOW:
+        spread = replace(drawing, arrangement="spread")
+        svg += picture.svg(spread, prefix=f"{prefix}wide_", titled=False, attributes=attributes)
+    return Markup(svg)
 
 
 def in_turn(sheets: Iterable[Sheet]) -> list[Sheet]:
@@ -122,7 +153,9 @@ class Diagrams:
 
     def paint(self, cores: int) -> dict[str, Markup]:
         """Gives the key to them all, laid out for each size of window."""
-        size, cores = self._elements * _CHARACTERS_PER_ELEMENT, 1 if engine.is_loaded() else cores
+        laid_out = (each.drawing for each in self._added if not each.drawing.arrangement)
+        size = sum(len(each.elements()) for each in laid_out) * _CHARACTERS_PER_ELEMENT
+        cores = 1 if engine.is_loaded() else cores
         with closing(ahead(Diagram.painted, self._added, size, cores)) as pictures:
             for diagram, svg in zip(self._added, pictures, strict=True):
                 diagram.svg = Markup(svg())

@@ -8,6 +8,9 @@ import jinja2
 from markupsafe import Markup, escape
 
 from awml import __version__
+from awml.drawing.notation import mark_words
+from awml.drawing.quoting import rows_below
+from awml.drawing.steps import own_label
 from awml.finding import Level
 from awml.model.lowered import LoweredPart
 from awml.report import agents, audit, common
@@ -43,7 +46,10 @@ _TEMPLATES.globals |= {
 _TEMPLATES.filters |= {
     "at": audit.at,
     "excerpt": excerpt,
+    "mark_words": mark_words,
+    "own_label": own_label,
     "place": common.place,
+    "rows_below": rows_below,
     "printable": printable,
     "with_code": _with_code,
 }

@@ -1,11 +1,18 @@
-// Choosing a finding brings the diagrams that it lights, from any file, onto a stage beside it.
+// Choosing a finding brings its picture onto a stage beside it; or, when asked or if it has none,
+// the diagrams that it lights, from any file. In a narrow window the picture stays in its card.
 const MOST_TILES = 12;
+// Labels of 12 units come out at 11 pixels or more.
+const PICTURE_SCALES = { least: 0.95, most: 1.2 };
+const LEAST_SCALE_OF_CARDS = 0.6;
+const hasRoomBeside = matchMedia("(min-width: 64rem)");
 
-// The finding, its stage, and for each figure on the stage the copy that keeps its place.
+// The finding, whether its whole diagrams are wanted, its stage, and for each figure on the stage
+// the copy that keeps its place.
 let chosen = null;
 
 const litBy = (finding, within) => all(`[data-findings~="${finding.dataset.number}"]`, within);
 const targetOf = (link) => document.getElementById(link.getAttribute("href").slice(1));
+const pictureOf = (finding) => finding.querySelector(".picture svg");
 const figureOf = (element) => element?.closest("figure");
 
 function unmark() {
@@ -25,6 +32,7 @@ function putFiguresBack() {
     viewport.scrollTo(scrollLeft, scrollTop);
   }
   chosen.borrowed.clear();
+  chosen.stage?.lastChild.replaceChildren();
 }
 
 function borrow(figure) {
@@ -64,24 +72,72 @@ function arrange() {
   viewports.forEach((viewport) => setScale(viewport, 1));
   const columns = bestColumns(viewports.map(shown).map(boxAround), tiles);
   tiles.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
-  viewports.forEach((viewport) => frame(viewport, shown(viewport)));
+  for (const viewport of viewports) {
+    frame(viewport, shown(viewport));
+    // A way across a large canvas can't be both whole and readable, so it opens at its mark.
+    if (figureOf(viewport).matches(".cards") && scaleOf(drawingIn(viewport)) < LEAST_SCALE_OF_CARDS) {
+      setScale(viewport, LEAST_SCALE_OF_CARDS);
+      const marked = viewport.querySelector(`[data-marks~="${chosen.finding.dataset.number}"]`);
+      centre(viewport, [marked ?? shown(viewport)[0]]);
+    }
+  }
 }
 
-// Put the chosen finding's whole way on the stage, or else one hop of it.
-function show(hop) {
-  putFiguresBack();
+function fitPicture() {
+  const viewport = chosen.stage.querySelector(".viewport");
+  const { width, height } = drawingIn(viewport);
+  const fitting = Math.min((viewport.clientHeight - 2) / height.baseVal.value, (viewport.offsetWidth - 10) / width.baseVal.value);
+  setScale(viewport, Math.max(PICTURE_SCALES.least, Math.min(PICTURE_SCALES.most, fitting)));
+}
+
+function showPicture(hop) {
+  let svg = pictureOf(chosen.finding);
+  if (chosen.stage) {
+    const wide = svg.nextElementSibling;
+    svg = copyOf(wide && PICTURE_SCALES.least * wide.width.baseVal.value <= chosen.stage.clientWidth ? wide : svg);
+    const viewport = make("div", { className: "viewport", tabIndex: 0 }, svg);
+    const caption = make("figcaption", {}, "From who writes the text to what it can do");
+    chosen.stage.lastChild.append(make("figure", { className: "alone" }, caption, zoomButtons(), viewport));
+    chosen.stage.lastChild.style.gridTemplateColumns = "";
+    fitPicture();
+  }
+  const card = hop && svg.querySelector(`[data-hops~="${hop.dataset.hop}"]`);
+  card?.classList.add("here");
+  if (card && chosen.stage) centre(svg.parentElement, [card]);
+}
+
+// The diagrams of the chosen finding's whole way, or else of one hop. Returns any caveat.
+function showDiagrams(hop) {
   const every = hop ? [figureOf(targetOf(hop))] : figuresOf(chosen.finding);
   const figures = every.filter((_, index) => index < MOST_TILES / 2 || index >= every.length - MOST_TILES / 2);
   figures.forEach(borrow);
-  if (hop) {
-    hop.ariaCurrent = "step";
-    targetOf(hop).classList.add("here");
-  }
-  const [heading, whole] = chosen.stage.firstChild.children;
-  heading.textContent = chosen.finding.querySelector(".badge").textContent;
-  if (figures.length < every.length) heading.append(`: ${figures.length} of ${every.length} diagrams. Choose a hop to see its own.`);
-  whole.hidden = !hop;
+  if (hop) targetOf(hop).classList.add("here");
   arrange();
+  return figures.length < every.length ? `: ${figures.length} of ${every.length} diagrams. Choose a hop to see its own.` : "";
+}
+
+function show(hop) {
+  const { finding, isWhole, stage } = chosen;
+  if (hop) hop.ariaCurrent = "step";
+  const caveat = isWhole ? stage && showDiagrams(drawnHop(hop)) : showPicture(hop);
+  if (!stage) return;
+  const [heading, way, toggle] = stage.firstChild.children;
+  heading.textContent = finding.querySelector(".badge").textContent + (caveat ?? "");
+  way.hidden = !(isWhole && hop);
+  toggle.hidden = !pictureOf(finding) || !figuresOf(finding).length;
+  toggle.textContent = toggle.title = toggle.ariaLabel = isWhole ? "This finding" : "Whole diagram";
+}
+
+function setStage(isWanted) {
+  if (isWanted && !chosen.stage) {
+    const buttons = [button("Whole way", "Show the whole way", "way"), button("", "", "toggle"), button("Close", "Close", "close")];
+    const tools = make("div", { className: "tools" }, make("span"), ...buttons);
+    chosen.stage = make("div", { className: "stage" }, tools, make("div", { className: "tiles" }));
+    chosen.finding.parentElement.after(chosen.stage);
+  } else if (!isWanted) {
+    chosen.stage?.remove();
+    chosen.stage = null;
+  }
 }
 
 // Whatever `change` does to the page above it, the element stays where it is in the window.
@@ -93,30 +149,27 @@ function keepingStill(element, change) {
 
 function release() {
   if (!chosen) return;
-  if (chosen.stage) putFiguresBack();
+  putFiguresBack();
   chosen.stage?.remove();
   chosen.finding.classList.remove("chosen");
   chosen = null;
 }
 
-function choose(finding, hop) {
+function choose(finding, hop, isWhole) {
   keepingStill(finding, () => {
     if (chosen?.finding !== finding) {
       release();
-      chosen = { finding, borrowed: new Map() };
+      chosen = { finding, isWhole: !pictureOf(finding), borrowed: new Map() };
       finding.classList.add("chosen");
-      if (figuresOf(finding).length) {
-        const buttons = [button("Whole way", "Show the whole way", "whole"), button("Close", "Close", "close")];
-        const tools = make("div", { className: "tools" }, make("span"), ...buttons);
-        chosen.stage = make("div", { className: "stage" }, tools, make("div", { className: "tiles" }));
-        finding.parentElement.after(chosen.stage);
-      }
     }
-    if (chosen.stage) show(hop);
+    chosen.isWhole = isWhole ?? chosen.isWhole;
+    putFiguresBack();
+    setStage(chosen.isWhole ? figuresOf(finding).length : hasRoomBeside.matches);
+    show(hop);
   });
+  if (!chosen.stage) return;
   // The stage comes last, as it matters most. It is sticky, so it seldom takes the finding away.
   for (const each of hop ? [hop] : [finding, finding.firstElementChild]) each.scrollIntoView({ block: "nearest" });
-  if (!chosen.stage) return;
   const { top, bottom } = chosen.stage.getBoundingClientRect();
   const highest = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
   if (top < highest || bottom > innerHeight + 1) scrollBy(0, top - highest);
@@ -138,18 +191,28 @@ function closeStage() {
   keepingStill(finding, release);
 }
 
-// A hop whose part isn't drawn stays a plain link, to its file.
-const drawnHop = (link) => (link?.matches(".way a") && figureOf(targetOf(link)) ? link : undefined);
+const drawnHop = (link) => (link?.matches(".way a[href]") && figureOf(targetOf(link)) ? link : undefined);
+// A hop that is in no picture and no diagram stays a plain link, to its file.
+const shownHop = (link) => (link?.matches(".way a") && pictureOf(link.closest(".finding")) ? link : drawnHop(link));
+
+for (const picture of all(".picture")) {
+  if (figuresOf(picture.closest(".finding")).length) {
+    picture.after(make("div", { className: "tools" }, button("Whole diagram", "Whole diagram", "whole")));
+  }
+}
 
 document.addEventListener("click", (event) => {
   const { target } = event;
   const [link, finding, drawn] = ["a[href]", ".finding", "[data-findings]"].map((each) => target.closest(each));
   if (target.name === "close") closeStage();
-  else if (target.name === "whole") choose(chosen.finding);
-  else if (finding && (!link || drawnHop(link) || link.matches(".badge"))) {
+  else if (target.name === "way") choose(chosen.finding);
+  else if (target.name === "toggle") choose(chosen.finding, undefined, !chosen.isWhole);
+  else if (target.name === "whole") choose(finding, undefined, true);
+  else if (target.closest(".finding summary")) return;
+  else if (finding && (!link || shownHop(link) || link.matches(".badge"))) {
     event.preventDefault();
     // Selecting a finding's words, to copy them, shouldn't move the page.
-    if (link || getSelection().isCollapsed) choose(finding, drawnHop(link));
+    if (link || getSelection().isCollapsed) choose(finding, shownHop(link));
   } else if (link) {
     keepingStill(link, release);
     // The address won't change, so nothing else would choose it.
@@ -165,10 +228,25 @@ document.addEventListener("click", (event) => {
 // A mouse chooses on the click, since moving the page while its button is down would lose that.
 document.addEventListener("focusin", ({ target }) => {
   const finding = target.closest(".finding");
-  if (finding && !target.matches(":active") && target.matches(".badge, .way a")) choose(finding, drawnHop(target));
+  if (finding && !target.matches(":active") && target.matches(".badge, .way a")) choose(finding, shownHop(target));
+});
+
+// The stage comes after all of a file's findings. Tab treats it as straight after the chosen one,
+// so that no other is chosen on the way to its buttons.
+const stopsIn = (element) => all("a[href], button, summary, [tabindex='0']", element).filter((each) => each.checkVisibility());
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Tab" || !chosen?.stage) return;
+  const [own, staged, next] = [chosen.finding, chosen.stage, chosen.finding.nextElementSibling].map((each) => (each ? stopsIn(each) : []));
+  const leaps = event.shiftKey ? [[staged[0], own.at(-1)]] : [[own.at(-1), staged[0]], [staged.at(-1), next[0]]];
+  const [, to] = leaps.find(([from]) => from === event.target) ?? [];
+  if (!to) return;
+  event.preventDefault();
+  to.focus();
 });
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeStage());
-addEventListener("resize", () => chosen?.stage && arrange());
+addEventListener("resize", () => chosen?.stage && (chosen.isWhole ? arrange() : fitPicture()));
+hasRoomBeside.addEventListener("change", closeStage);
 
 const followAddress = () => goTo(document.getElementById(location.hash.slice(1)));
 addEventListener("hashchange", followAddress);

@@ -72,10 +72,10 @@ function zoom(viewport, factor, x, y) {
 // A diagram that is larger than its frame opens at its first finding, or else where it begins:
 // a workflow at its top part, and a map at its top left.
 function showStart(viewport) {
-  const distance = viewport.closest(".map") ? ({ top, left }) => top + left : ({ top }) => top;
+  const distance = viewport.closest(".map, .cards") ? ({ top, left }) => top + left : ({ top }) => top;
   const nodes = all(".node", viewport).map((node) => [distance(node.getBoundingClientRect()), node]);
   const first = nodes.sort(([a], [b]) => a - b)[0]?.[1];
-  const start = viewport.querySelector(".node[data-findings]") ?? first;
+  const start = viewport.querySelector(viewport.closest(".cards") ? "[data-marks]" : ".node[data-findings]") ?? first;
   if (start) centre(viewport, [start]);
 }
 
@@ -85,10 +85,12 @@ const ZOOMS = {
   fit: { text: "Fit", title: "Show the whole diagram", keys: "0", run: (viewport) => frame(viewport, [drawingIn(viewport)]) },
 };
 
-for (const caption of all("figcaption")) {
+function zoomButtons() {
   const buttons = Object.entries(ZOOMS).map(([name, { text, title }]) => button(text, title, name));
-  caption.after(make("div", { className: "tools" }, ...buttons));
+  return make("div", { className: "tools" }, ...buttons);
 }
+
+all("figcaption").forEach((caption) => caption.after(zoomButtons()));
 all("figure .viewport").forEach(showStart);
 
 // Listeners are on the document, so that a copy of a figure works as the figure does.

@@ -220,10 +220,10 @@ def test_a_script_is_found_from_the_steps_folder(steps, fields):
 
 
 def test_a_step_that_the_text_passes_is_never_folded(cli):
-    filler = [run(f"echo {number}") for number in range(3)]
+    filler = [run(f"echo {number}") for number in range(30)]
     copy = run('echo "text=$TEXT" >> "$GITHUB_OUTPUT"', TEXT, id="it", name="Copy it")
     agent = shell_agent("${{ steps.it.outputs.text }}")
     lay_out(workflow(*filler, copy, *filler, agent))
     out = cli("draw", ".github/workflows/a.yml").out
     assert "Copy it" in out
-    assert out.count("3 steps") == 2
+    assert out.count("30 steps") == 2

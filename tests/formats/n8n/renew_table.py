@@ -19,6 +19,7 @@ from awml.formats.n8n.knowledge.nodes import TABLE
 from awml.formats.n8n.knowledge.parameters import TARGETS, SinkKind, listed_sink, parameters
 from awml.formats.n8n.knowledge.services import Trait, traits_of
 from awml.formats.n8n.knowledge.triggers import trigger_named
+from awml.formats.n8n.knowledge.type_names import NAMES, spelled_out
 
 PACKAGES = ("n8n-nodes-base", "@n8n/n8n-nodes-langchain")
 COMPARISONS = {
@@ -235,6 +236,13 @@ def labels_of(descriptions):
     return table
 
 
+def names_of(descriptions):
+    """What the editor calls each type, where that isn't what its id spells."""
+    newest = sorted(descriptions, key=lambda each: (each["name"], max(versions_of(each))))
+    names = {each["name"]: each["displayName"].strip() for each in newest}
+    return {kind: name for kind, name in names.items() if name != spelled_out(kind)}
+
+
 def read_package(tarball):
     with tarfile.open(tarball) as archive:
         manifest = json.load(archive.extractfile("package/package.json"))
@@ -262,6 +270,7 @@ def main(tarballs):
     TABLE.write_text("{" + ",\n".join(blocks) + "}\n", encoding="utf-8")
     TARGETS.write_text(rows_of(targets_of(packages[PACKAGES[0]][1])) + "\n", encoding="utf-8")
     everything = [each for _, descriptions in packages.values() for each in descriptions]
+    NAMES.write_text(rows_of(names_of(everything)) + "\n", encoding="utf-8")
     LABELS.write_text(rows_of(labels_of(everything)) + "\n", encoding="utf-8")
 
 

@@ -157,7 +157,7 @@ def test_a_converted_agent_is_started_by_the_node_that_gives_it_text(write, cli)
     assert [each.check for each in awml.check("out").findings] == ["untrusted.outside"]
 
 
-def test_picture_folds_a_model_into_its_agent(write, cli):
+def test_picture_has_an_agents_tools_and_its_model(write, cli):
     drawn = cli("draw", write("flow.json", json.dumps(secretive())), "--workflow", "flow").out
     assert "Shell" in drawn
-    assert not re.search(r'\["?Model', drawn)
+    assert drawn.count("<br>Model") == 1

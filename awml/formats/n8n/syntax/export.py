@@ -158,6 +158,13 @@ class Node:
         return 0
 
     @property
+    def position(self) -> tuple[float, float] | None:
+        match self.raw.get("position"):
+            case [int(x) | float(x), int(y) | float(y)] if abs(x) < 1e9 and abs(y) < 1e9:
+                return x, y
+        return None
+
+    @property
     def credentials(self) -> dict[str, str]:
         """By the type of each, its id, or its name in an old export."""
         held = mapping(self.raw.get("credentials")).items()

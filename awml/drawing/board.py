@@ -1,0 +1,169 @@
+"""A map that fits a screen: a card for each workflow, or if there are many, each repository."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from awml.analysis.agents import step_of
+from awml.analysis.flow import Flow
+from awml.analysis.guards import exposure_of
+from awml.analysis.taint import LineTaint
+from awml.automation.parts import AgentPart, HandOverPart
+from awml.drawing.model import Arrow, Drawing, Node, Remark
+from awml.drawing.steps import canvas_of, own_label, say, who_writes
+from awml.drawing.verdicts import Verdicts, across, graver, worst
+from awml.model import Exposure, Kind, LineKind, Part
+from awml.wording import count, listing
+from awml.workspace.repository_names import Repositories
+
+_MOST_BOXES = 8
+"""Of AWML workflows, beyond which their own map becomes a strip."""
+_MOST_REPOSITORIES_OPENED = 3
+_MOST_WORKFLOWS_OPENED = 16
+_MOST_ROOMY_CARDS = 20
+_MOST_QUIET_CARDS = 20
+_MOST_NAMED = 3
+
+
+def is_for_a_board(flows: Sequence[Flow]) -> bool:
+    return len(flows) > _MOST_BOXES or any(canvas_of(flow.workflow) for flow in flows)
+
+
+def board(flows: Sequence[Flow], verdicts: Verdicts) -> Drawing:
+    repositories, by_repository = Repositories(verdicts.run), dict[str, list[Flow]]()
+    for flow in flows:
+        by_repository.setdefault(repositories.name_of(flow.file), []).append(flow)
+    several = len(by_repository) > 1
+    chart = _Board(verdicts, f"A map of {count(len(flows), 'workflow')}")
+    if len(by_repository) > _MOST_REPOSITORIES_OPENED or (
+        several and len(flows) > _MOST_WORKFLOWS_OPENED
+    ):
+        chart.drawing.title += f" in {count(len(by_repository), 'repository', 'repositories')}"
+        for name, own in by_repository.items():
+            chart.add_repository(name, own)
+    else:
+        for name, own in by_repository.items():
+            for flow in own:
+                chart.add_workflow(flow, f"{name}: " if several else "")
+    chart.add_joins()
+    chart.finish()
+    return chart.drawing
+
+
+def _agents(flows: Sequence[Flow]) -> list[Part]:
+    return list({step_of(part): part for flow in flows for part in flow.parts_of(Kind.AI)}.values())
+
+
+def _name(agent: Part) -> str:
+    return agent.agent.step.label if isinstance(agent, AgentPart) else agent.label
+
+
+class _Board:
+    def __init__(self, verdicts: Verdicts, title: str) -> None:
+        self._verdicts, self._project = verdicts, verdicts.project
+        self.drawing = Drawing("map", title, arrangement="board", direction="right")
+        self._cards: dict[object, Node] = {}
+        self._arrows: dict[tuple[Node, Node], Arrow] = {}
+
+    def _card(self, label: str, heading: str, flows: Sequence[Flow]) -> Node:
+        verdicts, key = self._verdicts, f"w{len(self.drawing.nodes) + 1}"
+        kind = Kind.AI if _agents(flows) else Kind.CODE
+        node = Node(key, label, flows[0].workflow, id=key, kind=kind, heading=heading)
+        items = ((each.workflow, *each.workflow.parts, *each.workflow.lines) for each in flows)
+        node.also = tuple(item for some in items for item in some)
+        node.passes = worst(verdicts.leak_on(edge) for flow in flows for edge in flow.leading)
+        sources = sorted(self._sources(flows), key=lambda each: not verdicts.text_of(each))
+        for source in sources:
+            node.taint = graver(node.taint, verdicts.text_of(source) or LineTaint.CARRIES)
+        who = [
+            who_writes(each) if each.telling.claim else Remark(each.label, "who")
+            for each in sources
+        ]
+        first, *others = dict.fromkeys(who) or [None]
+        if first:
+            more = f", and {count(len(others), 'more way')} in" if others else ""
+            say(node, first._replace(text=first.text + more))
+        self.drawing.nodes.append(node)
+        self._cards.update(dict.fromkeys((flow.home for flow in flows), node))
+        return node
+
+    def _sources(self, flows: Sequence[Flow]) -> Iterator[Part]:
+        for flow in flows:
+            for part in flow.parts.values():
+                is_shown = (
+                    exposure_of(part) is not Exposure.PICKED or flow.home in self._verdicts.picked
+                )
+                if part.untrusted and is_shown:
+                    yield part
+
+    def add_workflow(self, flow: Flow, repository: str) -> None:
+        node = self._card(flow.workflow.title, repository + os.path.basename(flow.file), [flow])
+        triggers = (
+            each for each in flow.parts_of(Kind.TRIGGER) if not isinstance(each, HandOverPart)
+        )
+        events = dict.fromkeys(
+            each.label.removeprefix("On ").partition(" (")[0] for each in triggers
+        )
+        if agents := _agents([flow]):
+            if events:
+                say(node, Remark(f"On {listing(events, most=_MOST_NAMED)}"))
+            say(node, Remark(f"AI: {listing(map(_name, agents), most=_MOST_NAMED - 1)}"))
+
+    def add_repository(self, name: str, flows: list[Flow]) -> None:
+        agents = len(_agents(flows))
+        held = count(agents, "AI agent") if agents else "no AI agent"
+        node = self._card(name, f"{count(len(flows), 'workflow')}, {held}", flows)
+        leaks = self._verdicts.leak_on
+        failing = [f for f in flows if LineTaint.UNSTOPPED in map(leaks, f.leading)]
+        if failing:
+            titles = listing((flow.workflow.title for flow in failing), most=_MOST_NAMED)
+            say(node, Remark(f"Through {titles}"))
+
+    def _join(self, tail: Node | None, head: Node | None, taint: LineTaint | None) -> None:
+        if tail and head and tail is not head:
+            key = f"e{len(self._arrows)}"
+            new = Arrow(key, "", tail=tail, head=head, kind=LineKind.START)
+            arrow = self._arrows.setdefault((tail, head), new)
+            arrow.taint = graver(arrow.taint, taint)
+
+    def add_joins(self) -> None:
+        verdicts, sharing, cards = self._verdicts, self._project.sharing, self._cards
+        for tail, head in sharing.crossings():
+            if sharing.owner(tail) is not sharing.owner(head):
+                leak = across(verdicts.text_from(tail), verdicts.text_from(head))
+                self._join(cards.get(tail.home), cards.get(head.home), leak)
+        for owner, copies in sharing.copies.items():
+            if len({cards[each.home] for each in copies if each.home in cards}) > 1:
+                self._add_shared(owner, copies)
+
+    def _add_shared(self, owner: Part, copies: list[Part]) -> None:
+        key, leak_on = f"s{len(self.drawing.nodes) + 1}", self._verdicts.leak_on
+        node = Node(key, own_label(owner), owner, id=key, kind=owner.kind, heading="")
+        self.drawing.nodes.append(node)
+        for copy in copies:
+            flow, card = self._project.flow_of(copy), self._cards.get(copy.home)
+            writes, reads = flow.into(copy), flow.out_of(copy)
+            if writes or not reads:
+                self._join(card, node, worst(map(leak_on, writes)))
+            if reads:
+                self._join(node, card, worst(map(leak_on, reads)))
+
+    def finish(self) -> None:
+        """What matters comes first. With many cards each says less, and the quiet ones are one."""
+        drawing = self.drawing
+        drawing.arrows = list(self._arrows.values())
+        joined = {end for pair in self._arrows for end in pair}
+        quiet = {
+            n: None for n in drawing.nodes if n.kind is Kind.CODE and not (n.remarks or n in joined)
+        }
+        telling = [node for node in drawing.nodes if node not in quiet]
+        telling.sort(
+            key=lambda n: (n.passes is not LineTaint.UNSTOPPED, not n.taint, n.kind is not Kind.AI)
+        )
+        for node in telling if len(telling) > _MOST_ROOMY_CARDS else ():
+            node.remarks = tuple(each for each in node.remarks if each.sort == "who")
+        drawing.nodes = [*telling, *quiet]
+        if len(quiet) > _MOST_QUIET_CARDS:
+            rest = Node("rest", f"{len(quiet):,} more with no AI", id="rest", kind=Kind.COMMENT)
+            rest.heading, rest.also = "", tuple(each for node in quiet for each in node.also)
+            say(rest, Remark(listing((node.label for node in quiet), most=4 * _MOST_NAMED)))
+            drawing.nodes = [*telling, rest]

@@ -1,0 +1,84 @@
+"""The steps of real automations as nodes, and what is said on them in their owners' words."""
+
+from awml.analysis.guards import exposure_of
+from awml.automation.capabilities import Capability, Control
+from awml.automation.facts import Canvas, Step
+from awml.automation.parts import AutomationPart
+from awml.automation.wording import capitalised, of_capabilities
+from awml.drawing.model import Node, Remark
+from awml.model import Exposure, Kind, Part, Workflow
+from awml.model.lowered import LoweredPart
+from awml.source import Located
+from awml.wording import quote
+
+_BRIEF = 50
+
+
+def canvas_of(workflow: Workflow) -> Canvas | None:
+    """None unless it is a real automation."""
+    steps = (part.step for part in workflow.parts if isinstance(part, AutomationPart))
+    return next((step.automation.canvas for step in steps if step), None)
+
+
+def own_label(part: Part) -> str:
+    """Without the tier that a made-up label ends in."""
+    is_tiered = isinstance(part, LoweredPart) and part.tier
+    return part.label.removesuffix(f": {part.tier}") if is_tiered else part.label
+
+
+def step_node(key: str, step: Step) -> Node:
+    label = step.label.removesuffix(f" ({step.type_name})")
+    return Node(
+        key,
+        label,
+        Located(step.at.source, step.at.path),
+        id=key,
+        kind=step.kind,
+        heading="" if step.type_name.casefold() == label.casefold() else step.type_name,
+        step=step,
+    )
+
+
+def on_its_card(words: str, step: Step | None) -> str:
+    """A node needn't be named on its own card."""
+    return words.replace(quote(step.label), "this node") if step else words
+
+
+def who_writes(source: Part, step: Step | None = None) -> Remark:
+    claim = on_its_card(source.telling.claim, step) or "untrusted text"
+    is_unseen = exposure_of(source) is Exposure.UNSEEN
+    return Remark(capitalised(f"{claim} can't be seen" if is_unseen else claim), "who")
+
+
+def power_over(capability: Capability) -> Remark:
+    """For the card of the step that acts."""
+    does = on_its_card(of_capabilities([capability]), capability.step)
+    is_unseen = capability.control is Control.UNSEEN
+    return Remark(
+        capitalised(f"{does} can't be seen") if is_unseen else f"The AI can {does}", "power"
+    )
+
+
+def power_node(key: str, capability: Capability) -> Node:
+    """For what is no step of its own."""
+    does = str(capability.does)
+    means = of_capabilities([capability]).removeprefix(does).strip()
+    is_unseen = capability.control is Control.UNSEEN
+    return Node(
+        key,
+        capitalised(f"{does} can't be seen") if is_unseen else f"Can {does}",
+        id=key,
+        kind=Kind.OUTSIDE,
+        heading="",
+        remarks=(Remark(means),) if means else (),
+    )
+
+
+def said_once(means: tuple[Remark, ...], before: tuple[Remark, ...]) -> tuple[Remark, ...]:
+    """A long list of credentials isn't repeated from the power before."""
+    is_repeated = means == before and any(len(each.text) > _BRIEF for each in means)
+    return (Remark("with the same credentials"),) if is_repeated else means
+
+
+def say(node: Node, *remarks: Remark) -> None:
+    node.remarks = tuple(dict.fromkeys((*node.remarks, *remarks)))
