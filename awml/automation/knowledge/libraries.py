@@ -64,6 +64,7 @@ class Builtin(Enum):
     ENVIRONMENT = auto()
     VARIABLE = auto()
     ARGUMENTS = auto()
+    INTERPRETER = auto()
     OPTIONS = auto()
     STDIN = auto()
     STDOUT = auto()

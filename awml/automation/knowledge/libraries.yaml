@@ -255,6 +255,11 @@
   javascript: process.argv
   python: sys.argv
   example: ["process.argv[2]", "sys.argv[1]"]
+- does: interpreter  # The path of the program that runs the script.
+  gives_text: false
+  javascript: process.execPath
+  python: sys.executable
+  example: [process.execPath, sys.executable]
 - does: options  # It reads the command line, and may hand it to a function.
   javascript: util.parseArgs minimist.* yargs.* commander.*
   python: argparse.ArgumentParser().{parse_args, parse_known_args} click.* typer.* fire.*
@@ -343,11 +348,11 @@
   python: subprocess.{check_call, check_output}
   example: ["child_process.execFileSync('echo', [text])", "subprocess.check_output(['echo', text])"]
 - does: shell
-  javascript: child_process.exec
+  javascript: child_process.exec shelljs.exec
   python: os.{system, popen} subprocess.{getoutput, getstatusoutput} asyncio.create_subprocess_shell
   example: ["child_process.exec('echo $TEXT')", "subprocess.getoutput('echo $TEXT')"]
 - does: shell-or-throw
-  javascript: child_process.execSync
+  javascript: child_process.execSync execa.{execaCommand, execaCommandSync}
   example: child_process.execSync('echo $TEXT')
 
 # HTTP

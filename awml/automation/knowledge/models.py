@@ -44,6 +44,8 @@ class Provider:
     """The ends of paths that show a model on any host."""
     usual_paths: tuple[str, ...] = ()
     """Those that other services use too, which count only if the host isn't written out."""
+    path_parts: tuple[str, ...] = ()
+    """Stretches that show a model anywhere in a path."""
     keys: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
     """Variables that only say which model to ask, or where."""
@@ -100,9 +102,8 @@ def provider_at(url: str) -> Provider | None:
         return provider
     is_written_out = "." in host and host.replace(".", "").replace("-", "").isalnum()
     for provider in providers():
-        if path.endswith(
-            provider.paths if is_written_out else provider.paths + provider.usual_paths
-        ):
+        ends = provider.paths if is_written_out else provider.paths + provider.usual_paths
+        if path.endswith(ends) or any(part in path for part in provider.path_parts):
             return provider
     return None
 
@@ -136,8 +137,8 @@ def _words() -> frozenset[str]:
 
 
 def provider_of_key(name: str) -> Provider | None:
-    """By the whole name of a secret, a variable or an input."""
-    return _by_key().get(_variable_name(name))
+    """By the whole name of a secret, a variable or an input. Spare keys are numbered."""
+    return _by_key().get(_variable_name(name).rstrip("0123456789").rstrip("_"))
 
 
 def is_only_for_a_model(name: str) -> bool:
@@ -154,7 +155,9 @@ def suggests_model(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def suggests_model_key(name: str) -> bool:
     """Whether a name may be that of a model's key. This too must never lower suspicion."""
-    is_key = not _KEY_WORDS.isdisjoint(_WORD.findall(name.lower()))
+    words = _WORD.findall(name.lower())
+    # A secret is often called by no more than its provider's name.
+    is_key = not _KEY_WORDS.isdisjoint(words) or (name.isupper() and len(words) == 1)
     padded = f"_{_variable_name(name)}_"
     return (is_key and suggests_model(name)) or any(f"_{key}_" in padded for key in _by_key())
 

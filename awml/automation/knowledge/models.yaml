@@ -5,7 +5,8 @@
   usual_paths: [/v1/messages, /v1/responses, /v1/completions, /api/generate]
   keys: [LLM_API_KEY, LLM_KEY, AI_API_KEY, MODEL_API_KEY]
   settings: [LLM_BASE_URL, LLM_API_BASE, LLM_API_URL, LLM_ENDPOINT, LLM_MODEL, LLM_PROVIDER,
-             AI_BASE_URL, AI_API_URL, AI_ENDPOINT, AI_MODEL, MODEL, MODEL_NAME]
+             AI_BASE_URL, AI_API_URL, AI_ENDPOINT, AI_MODEL, MODEL, MODEL_NAME, LLM_MODEL_NAME,
+             AI_MODEL_NAME, AI_PROVIDER, MODEL_ID]
   words: [llm, gpt, ai, genai]
   calls: [chat.completions.create, chat.completions.parse, chat.completions.stream]
   example: https://gateway.example.com/v1/chat/completions
@@ -14,7 +15,8 @@
   hosts: [api.openai.com, openai.azure.com, services.ai.azure.com, inference.ai.azure.com]
   keys: [OPENAI_API_KEY, OPENAI_KEY, OPENAI_TOKEN, OPENAI_API_TOKEN, OPEN_AI_KEY, OPEN_AI_API_KEY,
          CODEX_API_KEY, CODEX_AUTH_JSON, CHATGPT_API_KEY, AZURE_OPENAI_API_KEY, AZURE_OPENAI_KEY]
-  settings: [OPENAI_BASE_URL, OPENAI_API_BASE, OPENAI_API_URL, OPENAI_API_ENDPOINT, OPENAI_MODEL,
+  settings: [OPENAI_MODEL_NAME, OPENAI_ENDPOINT, CODEX_MODEL, CODEX_BASE_URL,
+             OPENAI_BASE_URL, OPENAI_API_BASE, OPENAI_API_URL, OPENAI_API_ENDPOINT, OPENAI_MODEL,
              OPENAI_ORG, OPENAI_ORG_ID, OPENAI_ORGANIZATION, OPENAI_PROJECT_ID, OPENAI_API_VERSION,
              AZURE_OPENAI_ENDPOINT, AZURE_OPENAI_DEPLOYMENT, AZURE_OPENAI_API_VERSION]
   words: [openai, codex, chatgpt]
@@ -44,7 +46,7 @@
   hosts: [generativelanguage.googleapis.com, aiplatform.googleapis.com,
           "*-aiplatform.googleapis.com"]
   keys: [GEMINI_API_KEY, GEMINI_KEY, GOOGLE_API_KEY, GOOGLE_AI_API_KEY, GOOGLE_GEMINI_API_KEY,
-         GOOGLE_GENERATIVE_AI_API_KEY, GOOGLE_GENAI_API_KEY]
+         GOOGLE_GENERATIVE_AI_API_KEY, GOOGLE_GENAI_API_KEY, GEMINI_API_KEYS, GOOGLE_AI_KEY]
   settings: [GEMINI_MODEL, GOOGLE_GEMINI_BASE_URL]
   words: [gemini]
   python: [google.genai, google.generativeai, vertexai]
@@ -101,7 +103,7 @@
 - name: Hugging Face
   hosts: [api-inference.huggingface.co, router.huggingface.co, endpoints.huggingface.cloud]
   javascript: ["@huggingface/inference"]
-  python: [huggingface_hub.InferenceClient]
+  python: [huggingface_hub.InferenceClient, huggingface_hub.AsyncInferenceClient]
   calls: [chat_completion, text_generation, chatCompletion, textGeneration]
   example: https://api-inference.huggingface.co/models/a/b
 
@@ -162,11 +164,32 @@
    keys: MINIMAX_API_KEY, words: minimax, example: MINIMAX_API_KEY}
 - {name: Z.ai, hosts: [api.z.ai, open.bigmodel.cn],
    keys: [ZAI_API_KEY, ZHIPU_API_KEY, ZHIPUAI_API_KEY, GLM_API_KEY], words: [zhipu, zhipuai, glm],
-   example: ZAI_API_KEY}
+   settings: [GLM_BASE_URL, GLM_MODEL],
+   python: [zhipuai, zai], example: ZAI_API_KEY}
 - {name: SiliconFlow, hosts: [api.siliconflow.cn, api.siliconflow.com], keys: SILICONFLOW_API_KEY,
    words: siliconflow, example: SILICONFLOW_API_KEY}
 - {name: NVIDIA, hosts: integrate.api.nvidia.com, keys: NVIDIA_API_KEY, example: NVIDIA_API_KEY}
 - {name: AI/ML API, hosts: api.aimlapi.com, keys: AIML_API_KEY, example: AIML_API_KEY}
+- {name: Pollinations, hosts: [text.pollinations.ai, gen.pollinations.ai], keys: POLLINATIONS_API_KEY,
+   words: pollinations, example: "https://text.pollinations.ai/a"}
+- {name: Workers AI, hosts: gateway.ai.cloudflare.com, path_parts: /ai/run/,
+   example: "https://api.cloudflare.com/client/v4/accounts/1/ai/run/a"}
+- {name: Replicate, hosts: api.replicate.com, keys: REPLICATE_API_TOKEN, python: replicate,
+   javascript: replicate, calls: [run, stream], example: replicate.run}
+- {name: GPT4Free, python: g4f, javascript: g4f, calls: ChatCompletion.create,
+   example: g4f.ChatCompletion.create}
+
+- name: a local model
+  python: [llama_cpp, gpt4all, transformers.pipeline, transformers.AutoModelForCausalLM]
+  javascript: [node-llama-cpp]
+  distributions: [llama-cpp-python]
+  calls: [generate, create_chat_completion, create_completion, prompt]
+  example: llama_cpp.Llama().create_chat_completion
+
+- name: a framework for prompts
+  python: [llama_index, dspy, instructor]
+  calls: [complete, chat, query]
+  example: llama_index.llms.openai.OpenAI().complete
 
 - name: LiteLLM
   keys: [LITELLM_API_KEY]
@@ -222,10 +245,12 @@
 
 - name: a framework for agents
   offers: local-agent
-  python: [agents.Runner, crewai, langgraph, pydantic_ai, smolagents, openhands]
-  javascript: ["@openai/agents"]
+  python: [agents.Runner, crewai, langgraph, pydantic_ai, smolagents, openhands, autogen,
+           autogen_agentchat, strands, google.adk, agno, aider.coders, deepagents]
+  javascript: ["@openai/agents", "@mastra/core", "@opencode-ai/sdk"]
   distributions: [openai-agents, openhands-ai, openhands-sdk]
-  calls: [run, run_sync, run_streamed, kickoff, invoke, ainvoke, send_message]
+  calls: [run, run_sync, run_streamed, kickoff, invoke, ainvoke, send_message, initiate_chat,
+          run_async, run_stream, print_response, generate, prompt, Agent()]
   example: pydantic_ai.Agent().run_sync
 
 # Agents that run elsewhere, with rights of their own.

@@ -92,6 +92,7 @@ def _model_marks() -> tuple[str, ...]:
         marks += (max(host.split("*"), key=len) for host in provider.hosts if "." in host)
         marks += (f":{port}" for port in provider.ports)
         marks += (path.lstrip("/") for path in (*provider.paths, *provider.usual_paths))
+        marks += provider.path_parts
         marks += (f".{call}(" for call in provider.calls if not provider.packages)
     return tuple(mark for mark in marks if mark != ".amazonaws.com")
 

@@ -134,7 +134,7 @@ def _of_data(run: "Evaluator", holder: Value, key: str, found: list[Object]) -> 
         is_last = library.name.count(".") > _LONGEST_NAME or len(libraries) > _MOST_NAMES
         is_same = is_last or key == "default" or not key.isidentifier()
         inner = library.value if is_same else run.modules.library(f"{library.name}.{key}", library)
-        if inner.text == OBJECT and not is_same:
+        if (inner.text == OBJECT or inner.options) and not is_same:
             return inner
         result = result.tainted(inner.taints)
     riders = [held for held in found if type(held) in (Overlay, Closure)]

@@ -155,6 +155,8 @@ class Modules:
             case Builtin.ARGUMENTS:
                 words = [*([] if run.is_python else [known("node")]), *run.process.words]
                 return members.new_list(run, name, words, True)
+            case Builtin.INTERPRETER:
+                return known("python" if run.is_python else "node")
             case Builtin.STDIN if name != "input":
                 return effects.stream(run, name, run.process.stdin).value
             case Builtin.STDOUT:

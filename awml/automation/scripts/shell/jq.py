@@ -17,6 +17,7 @@ from awml.automation.scripts.values import (
     UNKNOWN,
     Owner,
     Value,
+    agreed,
     array,
     boolean,
     concatenated,
@@ -150,7 +151,15 @@ def _combined(sign: str, values: list[Value]) -> Value:
         return boolean(truth if sign == "==" else negated(truth), *values)
     if sign in (",", "+"):
         return replace(concatenated([*values, UNKNOWN], " "), owner=None)
-    return boolean(None, *values)
+    # Only `false` and `null` count as false in jq.
+    truths = [
+        agreed(each is not False and each is not None for each in value.options or (True, False))
+        for value in values
+    ]
+    decisive = sign == "or"
+    is_logic = sign in ("or", "and")
+    truth = decisive if decisive in truths else agreed(truths)
+    return boolean(truth if is_logic else None, *values)
 
 
 def _several(value: Value) -> Value:

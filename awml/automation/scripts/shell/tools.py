@@ -226,7 +226,9 @@ def _grep(call: Call) -> Result:
     truth = None
     if options - {"v"} <= _PLAIN_GREP - {"L"}:
         truth = matches_listed(text, pattern, anchored=bool(options & {"x", "w"}))
-        truth = None if "w" in options and text.options and pattern.options else truth
+        if "w" in options and text.options and pattern.options:
+            # A whole word is missing if the text doesn't have it at all.
+            truth = matches_listed(text, pattern, anchored=False) and None
     if "v" in options:
         truth = negated(truth) if text.options and "\n" not in "".join(text.texts) else None
     if options & set("qc") or search.is_closed(anchored=bool(options & {"x", "o"})):

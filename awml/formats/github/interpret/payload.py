@@ -10,6 +10,7 @@ from awml.automation.scripts.taint import Pointer, Taints
 from awml.automation.scripts.values import (
     EMPTY,
     FALSE,
+    GAP,
     NULL,
     PRESENT,
     TRUE,
@@ -82,6 +83,14 @@ _FIXED = {
     "repository_visibility": known("public"),
     "api_url": known("https://api.github.com"),
     "server_url": known("https://github.com"),
+}
+_ROUTES = {
+    ("issue", "url"): f"issues/{GAP}",
+    ("issue", "comments_url"): f"issues/{GAP}/comments",
+    ("pull_request", "url"): f"pulls/{GAP}",
+    ("pull_request", "issue_url"): f"issues/{GAP}",
+    ("pull_request", "comments_url"): f"issues/{GAP}/comments",
+    ("pull_request", "review_comments_url"): f"pulls/{GAP}/comments",
 }
 _ONLY_FOR_TYPE = {
     "label": "labeled",
@@ -235,6 +244,8 @@ class Payload:
     def _field(self, holder: str, key: str) -> Value:
         if holder == "comment" and key == "body" and "comment" in self._start.given:
             return self._start.given["comment"]
+        if route := _ROUTES.get((holder, key)):
+            return replace(ITEM_NUMBER, text=f"https://api.github.com/repos/{GAP}/{GAP}/{route}")
         if key in POINTING_FIELDS:
             return ITEM_NUMBER
         if holder == "workflow_run" and (found := self._of_run(key)):

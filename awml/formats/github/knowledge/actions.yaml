@@ -245,7 +245,8 @@
 
 # These send the workspace's files on.
 - role: ships
-  uses: [peter-evans/create-pull-request, repo-sync/pull-request]
+  uses: [peter-evans/create-pull-request, repo-sync/pull-request,
+         gr2m/create-or-update-pull-request-action, googleapis/code-suggester]
   operation: open-pull
   example: "title: Fix"
 - role: ships
@@ -254,6 +255,13 @@
     - endbug/add-and-commit
     - ad-m/github-push-action
     - planetscale/ghcommit-action
+    - actions-js/push
+    - devops-infra/action-commit-push
+    - github-actions-x/commit
+    - iarekylew00t/verified-bot-commit
+    - mikeal/publish-to-github-action
+    - qoomon/actions--create-commit
+    - suzuki-shunsuke/commit-action
     - peaceiris/actions-gh-pages
     - jamesives/github-pages-deploy-action
   operation: push

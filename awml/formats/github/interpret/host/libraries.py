@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from awml.automation.capabilities import Credential
-from awml.automation.scripts.host import LibraryCall
+from awml.automation.scripts.host import LibraryCall, Request
 from awml.automation.scripts.values import (
     EMPTY,
     GAP,
@@ -16,6 +16,7 @@ from awml.automation.scripts.values import (
     array,
     as_text,
     boolean,
+    concatenated,
     derived,
     known,
     record,
@@ -24,12 +25,16 @@ from awml.formats.github.interpret import agents
 from awml.formats.github.interpret.context import StepContext
 from awml.formats.github.interpret.host.github import call_github, call_graphql, call_rest
 from awml.formats.github.interpret.host.process import Process
+from awml.formats.github.interpret.host.requests import make_request
 from awml.formats.github.interpret.host.unseen import pass_on
 from awml.formats.github.interpret.payload import ITEM_NUMBER
 from awml.formats.github.interpret.tokens import held_as
 from awml.formats.github.knowledge import api
 
 _OCTOKITS = "@actions/github.", "@octokit/", "octokit.", "octokit("
+_PYTHON_OCTOKITS = "githubkit", "ghapi"
+_GIT_PACKAGES = "git", "simple-git"
+_GIT_METHODS = "add", "commit", "push", "apply", "fetch", "pull", "checkout", "diff", "show", "log"
 _MAKES_A_CLIENT = "getOctokit", "Octokit", "plugin", "defaults"
 _IN_GITHUB = {"payload": "event", "eventName": "event_name", "runId": "run_id"}
 _PACKAGE = re.compile(rf"[^.({GAP}]*")
@@ -63,6 +68,12 @@ def call_library(process: Process, call: LibraryCall) -> Value | None:
         return _core(process, method, *call.arguments[:2])
     if call.name.startswith("@actions/exec."):
         return _exec(process, method, *call.arguments[:3])
+    if package in _GIT_PACKAGES and (words := _git_command(call, method)):
+        return derived(process.start(words).output)
+    if package in _PYTHON_OCTOKITS and call.name.count(".") > 2:
+        return _python_octokit(process, call)
+    if call.name.startswith("http.client.") and method == "request":
+        return _over_connection(process, call)
     if call.name.startswith(_OCTOKITS) or ".rest." in call.name:
         return _octokit(process, call)
     if package == "github" or ("_" in method and api.has_row("pygithub", method)):
@@ -135,6 +146,41 @@ def _octokit(process: Process, call: LibraryCall) -> Value | None:
     if reply is None or ".paginate" in call.name:
         return reply
     return record({"data": reply}, derived(reply).sanitized())
+
+
+def _python_octokit(process: Process, call: LibraryCall) -> Value | None:
+    """Its methods are Octokit's, in Python's spelling, and take their parameters in any order."""
+    group, method = call.name.split(".")[-2:]
+    name = re.sub(r"_(\w)", lambda found: found[1].upper(), method.removeprefix("async_"))
+    sent = record({}, derived(*call.arguments))
+    reply = call_github(
+        process, api.for_name("octokit", f"{group}.{name}"), sent, _token_of(process, call)
+    )
+    return reply and derived(reply)
+
+
+def _git_command(call: LibraryCall, method: str) -> list[Value]:
+    """The words of what a wrapper of git runs. Empty if the method isn't one of its commands."""
+    is_raw = method in ("raw", "execute")
+    if not is_raw and method not in _GIT_METHODS:
+        return []
+    given = [word for each in call.arguments for word in each.items or [each]]
+    if is_raw:
+        return given if given[:1] and given[0].text == "git" else [known("git"), *given]
+    if method == "commit":
+        return [*map(known, ("git", "commit", "-m")), derived(*given)]
+    paths = [each for each in given if not each.members]  # The rest are options.
+    return [known("git"), known(method), *(given if method == "push" else paths)]
+
+
+def _over_connection(process: Process, call: LibraryCall) -> Value | None:
+    """A request of `http.client`, whose host is known only by its route. The reply is read later."""
+    method, path, *rest = *call.arguments, UNKNOWN, UNKNOWN
+    url = concatenated([known("https://"), call.receiver, path])
+    verb = method.text if len(method.options or ()) == 1 else ""
+    sent = derived(*rest)
+    reply = make_request(process, Request(verb, url, sent, sent, process.command, call.at))
+    return reply and pass_on(process, "http.client", reply)
 
 
 def _pygithub(process: Process, call: LibraryCall, method: str) -> Value | None:

@@ -14,7 +14,7 @@ from awml.formats.github.interpret.host.gh import run_gh
 from awml.formats.github.interpret.host.git import apply_patch, run_git
 from awml.formats.github.interpret.host.process import Process
 from awml.formats.github.interpret.host.tasks import run_own_program, run_task
-from awml.formats.github.interpret.host.unseen import run_unseen, run_workspace_code
+from awml.formats.github.interpret.host.unseen import run_build, run_unseen, run_workspace_code
 from awml.formats.github.interpret.host.wording import Moved
 from awml.formats.github.interpret.runner import normal_path
 from awml.formats.github.knowledge import api
@@ -42,7 +42,7 @@ def run_program(process: Process) -> Result:
     if Role.RUNS_ANYTHING in roles and rest and rest[0].text.startswith(GAP):
         process.execute(rest[0])
     if Role.BUILDS in roles and Role.RUNS_ANYTHING in roles:
-        run_workspace_code(process)
+        run_build(process)
         return _followed(process, name_of(texts[:3]), run_task)
     for role, by_role in _BY_ROLE.items():
         if role in roles and Role.NETWORK not in roles:
@@ -78,7 +78,7 @@ def _install(process: Process, _: Value) -> Value:
 
 
 def _build(process: Process, _: Value) -> Value:
-    run_workspace_code(process)
+    run_build(process)
     process.step.outputs.set(GAP, UNKNOWN, process.at)
     return derived(process.runner.edits, process.runner.checkout or UNKNOWN)
 
@@ -118,7 +118,10 @@ def _find(process: Process) -> Result:
 def _remove(process: Process) -> Result:
     if process.step.is_sure:
         paths = argv.parse(process.command.words[1:]).operands
-        process.runner.removed.update(normal_path(process.path(each.text)) for each in paths)
+        for path in (normal_path(process.path(each.text)) for each in paths):
+            process.runner.removed.add(path)
+            if GAP not in path:
+                process.runner.changed.pop(path, None)
     return Result(EMPTY)
 
 

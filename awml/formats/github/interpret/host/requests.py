@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from awml.automation.capabilities import Credential
 from awml.automation.knowledge.hosts import Address, address_of
+from awml.automation.knowledge.models import provider_at
 from awml.automation.scripts.host import Request
 from awml.automation.scripts.taint import Pointer
 from awml.automation.scripts.values import GAP, UNKNOWN, Value, derived
@@ -23,7 +24,8 @@ def make_request(process: Process, request: Request) -> Value | None:
         # A base address ends in a gap once it has been reworded, as to drop its last slash.
         address = address._replace(host=address.host.rstrip(GAP))
     reads = request.method in ("GET", "HEAD")
-    may_ask = address.host not in _APIS and not reads
+    has_prompt = url.is_tainted and bool(provider_at(url.text))
+    may_ask = address.host not in _APIS and (has_prompt or not reads)
     if may_ask and (
         answer := agents.run_hosted(context, url.text, request.body, process.at)
         or agents.run_request(context, url, request.body, request.headers, process.at)

@@ -16,6 +16,7 @@ from awml.formats.github.knowledge.events import Fetchable
 from awml.formats.github.settings import Behaviour
 from awml.formats.github.wording import How
 
+_SOURCE_FILES = ".py", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".go", ".rs", ".rb", ".java"
 _BEFORE_A_PACKAGE = "install", "add", "upgrade", "update", "remove", "uninstall", "use", "pull"
 
 
@@ -24,6 +25,16 @@ def run_workspace_code(process: Process) -> None:
     edits = process.runner.edits
     if edits.carries_answer and any(map(is_worth_stealing, process.credentials())):
         process.context.execute(edits, process.at, Remedy.FRESH_CHECKOUT())
+
+
+def run_build(process: Process) -> None:
+    """A build or a test suite also runs the source files that an answer was written to."""
+    run_workspace_code(process)
+    sources = (
+        file for path, file in process.runner.changed.items() if path.endswith(_SOURCE_FILES)
+    )
+    if (written := derived(*sources)).taints and any(map(is_worth_stealing, process.credentials())):
+        process.context.execute(written, process.at, Remedy.FRESH_CHECKOUT())
 
 
 def run_unseen(process: Process, name: str, code: Value | None = None) -> Result:

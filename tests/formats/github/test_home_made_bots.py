@@ -1,0 +1,105 @@
+"""The libraries with which scripts ask a model, and act on its answer."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from tests.formats.github.workflows import (
+    ANSWER,
+    BODY,
+    CHECKOUT,
+    MODEL,
+    TOKEN,
+    run,
+    shell_agent,
+    verdict,
+    workflow,
+)
+
+ENV = {"A": ANSWER, "GITHUB_TOKEN": TOKEN}
+PUSH = run("git add -A; git commit -m a; git push")
+WRITE = 'open("a.py", "w").write(a)\n'
+CONNECT = 'import http.client\nhttp.client.HTTPSConnection("api.github.com")'
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (WRITE + "import git\nr = git.Repo()\nr.git.add(A=True)\nr.remote().push()", "steered"),
+        ('import git\nr = git.Repo()\nr.index.commit(a)\nr.git.push("origin")', "writes"),
+        (WRITE + 'import git\ngit.Repo().git.add(".")', "safe"),
+        ("from ghapi.all import GhApi\nGhApi().git.create_blob(content=a)", "steered"),
+        ("import githubkit\ngithubkit.GitHub().rest.issues.create_comment(1, body=a)", "writes"),
+        (CONNECT + '.request("PUT", "/repos/a/b/contents/c", a)', "steered"),
+        (CONNECT + '.request("POST", "/repos/a/b/issues/1/comments", a)', "writes"),
+        (WRITE + 'import subprocess, sys\nsubprocess.run([sys.executable, "a.py"])', "steered"),
+    ],
+)
+def test_python_acts_on_an_answer(code, expected):
+    step = run(f'import os\na = os.environ["A"]\n{code}', ENV, shell="python")
+    assert verdict(workflow(CHECKOUT, MODEL, step)) == expected
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'fs.writeFileSync("a", a); const git = require("simple-git")(); git.add("."); git.push()',
+        'require("shelljs").exec(a)',
+    ],
+)
+def test_javascript_acts_on_an_answer(code):
+    start = 'const fs = require("fs"), a = process.env.A; '
+    assert verdict(workflow(CHECKOUT, MODEL, run(start + code, ENV, shell="node {0}"))) == "steered"
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ('echo "$A" > src/a.test.js; npm test', "steered"),
+        ('echo "$A" > notes.md; npm test', "safe"),
+        ('echo "$A" > a.md; rm a.md; git add -A; git commit -m a; git push', "safe"),
+        ('echo "$A" > a.md; git add -A; git commit -m a; rm a.md; git push', "steered"),
+        ('echo "$A" > a.md; ./flaky && rm a.md; git commit -am a; git push', "steered"),
+        ('curl -d "$A" ${{ github.event.issue.comments_url }}', "writes"),
+        ('curl -d "$A" ${{ github.event.issue.url }}/labels', "writes"),
+    ],
+)
+def test_a_shell_acts_on_an_answer(script, expected):
+    assert verdict(workflow(CHECKOUT, MODEL, run(script, ENV))) == expected
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'import requests\na = requests.get("https://text.pollinations.ai/" + text).text',
+        'from transformers import pipeline\na = pipeline("text-generation")(text)',
+        "from strands import Agent\na = Agent()(text)",
+    ],
+)
+def test_a_model_needs_no_key(code):
+    step = run(f'import os\ntext = os.environ["T"]\n{code}\n{WRITE}', {"T": BODY}, shell="python")
+    assert verdict(workflow(CHECKOUT, step, PUSH)) == "steered"
+
+
+@pytest.mark.parametrize(("name", "expected"), [("GEMINI", "steered"), ("DEPLOY", "safe")])
+def test_a_secret_named_for_a_provider_may_be_its_key(name, expected):
+    step = run("./bot", {"K": f"${{{{ secrets.{name} }}}}", "GH_TOKEN": TOKEN})
+    assert verdict(workflow(step)) == expected
+
+
+@pytest.mark.skipif(not shutil.which("jq"), reason="needs jq")
+@pytest.mark.parametrize(
+    "test",
+    [
+        """[ "$(jq -n '"read" == "admin" or "read" == "write"')" = true ]""",
+        """[ "$(jq -n '"read" == "admin" or "read" == "read"')" = true ]""",
+        """[ "$(jq -n '0 and ""')" = true ]""",
+        """[ "$(jq -n 'null and true')" = true ]""",
+        'echo "OWNER MEMBER" | grep -qw NONE',
+        'echo "OWNER MEMBER" | grep -qw MEMBER',
+    ],
+)
+def test_a_gate_holds_as_it_does_in_bash(test):
+    passes = subprocess.run(["bash", "-c", test], check=False).returncode == 0
+    assert (verdict(workflow(run(test), shell_agent())) == "steered") is passes
