@@ -170,9 +170,7 @@ def edits(
 
 def _with_flags(arguments: str, flags: str) -> str:
     """On a row of their own, if the others have rows."""
-    kept = arguments.rstrip()
-    joint = "\n" if "\n" in kept else " "
-    return f"{kept}{joint}{flags}{arguments[len(kept) :]}" if kept else flags
+    return f"{flags}\n{arguments}" if "\n" in arguments else f"{arguments} {flags}".lstrip()
 
 
 def _without_switch(text: str, switch: str, dialect: Dialect, new: Sequence[str]) -> str:
