@@ -1,10 +1,11 @@
 """The help of a finding about an agent, and the patches that would follow it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from awml.automation.capabilities import Control
 from awml.automation.phrases import Phrase
-from awml.automation.repairs import Cost, Plan, Threat, cost_of
+from awml.automation.repairs import Cost, Plan, Threat, cost_of, forms_of
 from awml.automation.wording import capitalised
 from awml.finding import Note
 from awml.fix import Fix, Patch
@@ -26,7 +27,7 @@ def help_for(
         cheap = [plan for plan in plans if cost_of(plan) is Cost.UNUSED_TOOLS]
         return "; or ".join([_READ, *map(_advice, cheap[:1])])
     shown = plans[:_MOST_CHOICES]
-    choices = list(dict.fromkeys(_advice(plan, others(plan)) for plan in shown))
+    choices = list(dict.fromkeys(each for plan in shown for each in _choices(plan, others(plan))))
     is_writing = (threat.exposure, threat.control) == (Exposure.OPEN, Control.FILLS)
     if is_writing and all(cost_of(plan) >= Cost.WAITING for plan in plans):
         choices.insert(0, _ACCEPT)
@@ -73,3 +74,10 @@ def _advice(plan: Plan, others: str = "") -> str:
     change, shared = _clauses(each.change for each in plan), others and f"this also mends {others}"
     consequences = "; ".join(filter(None, [_consequences(plan), shared]))
     return f"{change} ({consequences})" if consequences else change
+
+
+def _choices(plan: Plan, others: str) -> list[str]:
+    """One change may have several forms, some of which another has too."""
+    if len(plan) > 1:
+        return [_advice(plan, others)]
+    return [_advice((replace(plan[0], change=each),), others) for each in forms_of(plan[0].change)]

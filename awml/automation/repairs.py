@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from awml.automation.capabilities import Capability, Control
 from awml.automation.facts import Agent, Guard, GuardKind, Origin, TextFlow
-from awml.automation.phrases import Phrase
+from awml.automation.phrases import Phrase, Plain
 from awml.automation.sites import Site
 from awml.fix import Fix
 from awml.model import Exposure
@@ -104,6 +104,17 @@ def plans_for(threat: Threat) -> list[Plan]:
     sides: list[set[Entry | Capability]] = [set(threat.capabilities), set(threat.entries)]
     found = {frozenset(plan): plan for side in sides if side for plan in _covers(side, repairs)}
     return sorted(found.values(), key=cost_of)
+
+
+def forms_of(change: Phrase) -> Iterator[Phrase]:
+    """Each of the ways in which a change can be made."""
+    match change:
+        case Phrase(Plain.ANY, (tuple(forms),)):
+            yield from (
+                each for form in forms if isinstance(form, Phrase) for each in forms_of(form)
+            )
+        case _:
+            yield change
 
 
 def cost_of(plan: Plan) -> Cost:

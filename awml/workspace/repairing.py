@@ -20,7 +20,7 @@ from awml.workspace.workspace import Run, Workspace
 
 _STEERED = "agent.steered"
 _MOST_TRIED = 6
-_NO_PATCH = "no edit would leave it doing its job, so follow its help"
+_NO_PATCH = "awml has no edit that would leave it doing its job, so follow its help"
 
 Changes = Mapping[Source, list[Edit]]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from awml.automation.capabilities import Capability, Control, Verb
-from awml.automation.repairs import Cost, Repair, Threat, stated_repairs
+from awml.automation.repairs import Cost, Repair, Threat, forms_of, stated_repairs
 from awml.formats.github.repairs import gates, narrowing, pasting
 from awml.formats.github.repairs.subject import Subject
 from awml.formats.github.repairs.tasks import task_of
@@ -17,7 +17,7 @@ _MENDING_A_CHECK = Advice.UNWRAP_CONDITION, Advice.TEST_AUTHOR, Advice.COMPARE_W
 def repairs_for(subject: Subject, threat: Threat) -> list[Repair]:
     stated = stated_repairs(threat)
     if threat.control is Control.UNSEEN or threat.exposure is not Exposure.OPEN:
-        return stated
+        return [*_cloning(stated), *stated]
     if threat.control is Control.FILLS:
         # The tools that it writes with are its job, and may be all that a repair has left it.
         kept = (each for each in stated if all(map(_is_dispensable, each.removes)))
@@ -27,10 +27,17 @@ def repairs_for(subject: Subject, threat: Threat) -> list[Repair]:
     if not subject.workflow.is_lock_file:
         found += (*pasting.repairs(subject, threat), *narrowing.repairs(subject, threat))
     pattern = _pattern(subject, threat)
-    repairs = _preferring(found, map(_priced, stated))
+    repairs = [*_cloning(stated), *_preferring(found, map(_priced, stated))]
     return [
         each if each.cost is Cost.NOTHING else replace(each, pattern=pattern) for each in repairs
     ]
+
+
+def _cloning(stated: Iterable[Repair]) -> Iterator[Repair]:
+    """Having a shared workflow read costs nothing, and replaces all that is assumed of it."""
+    for repair in stated:
+        forms = (each for each in forms_of(repair.change) if each.kind is Advice.CLONE)
+        yield from (Repair(each, Cost.NOTHING, repair.removes) for each in forms)
 
 
 def _preferring(found: list[Repair], stated: Iterable[Repair]) -> list[Repair]:

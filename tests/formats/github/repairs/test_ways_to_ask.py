@@ -158,3 +158,14 @@ def test_the_explained_repair_is_the_one_that_is_made(cli):
     )
     assert mended(bad) == good
     assert "support@example.com" in cli("explain", "agent.steered").out.split("Repaired:")[1]
+
+
+@pytest.mark.parametrize("on", ["issues", {"schedule": [{"cron": "0 0 * * *"}]}], ids=str)
+@pytest.mark.parametrize("level", ["read", "write"])
+def test_help_for_an_unread_workflow_begins_with_its_clone_and_repeats_no_choice(on, level):
+    call = {"uses": "acme/bots/.github/workflows/agent.yml@v1"}
+    call["secrets"] = {"ANTHROPIC_API_KEY": "${{ secrets.ANTHROPIC_API_KEY }}"}
+    permissions = {"contents": level, "issues": "write"}
+    (found,) = report(workflow(jobs={"work": call}, on=on, permissions=permissions)).findings
+    choices = found.help.split("; or ")
+    assert choices[0].startswith("clone acme/bots") and len(set(choices)) == len(choices)
