@@ -12,6 +12,21 @@ _UNPRINTABLE = re.compile(
 _LONGEST_QUOTE = 80
 MOST_NAMED = 5
 """How many things a message lists before it says how many more there are."""
+WEBHOOK_URL = re.compile(r"webhook(?<![\w.-]webhook)(?:-test)?/([\w./-]*\w)")
+
+
+def without_webhooks(text: str) -> str:
+    """A webhook's path is often all that guards it. The text keeps its length."""
+    if "webhook" not in text:
+        return text
+    return WEBHOOK_URL.sub(_masked, text)
+
+
+def _masked(url: re.Match[str]) -> str:
+    """Unless it is only a folder called webhook, with no host or variable before it."""
+    before = url.string[max(0, url.start() - 200) : url.start()].rpartition(" ")[2]
+    is_a_url = any(sign in before for sign in ("://", "$", "}"))
+    return url[0].removesuffix(url[1]) + "*" * len(url[1]) if is_a_url else url[0]
 
 
 def printable(text: str) -> str:

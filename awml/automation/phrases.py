@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from string import Formatter
 from typing import NamedTuple, Union
 
-from awml.wording import MOST_NAMED, listing, quote
+from awml.wording import MOST_NAMED, listing, quote, without_webhooks
 
 Name = Union[str, "Phrase", tuple["Name", ...]]
 
@@ -45,10 +45,11 @@ _CLAUSE_JOINTS = {"all": ", and ", "any": "; or "}
 
 @lru_cache(maxsize=1024)
 def _sentence(phrase: Phrase) -> str:
-    return "".join(
+    stretches = (
         words if index is None else words + _spelled(phrase.names[index], manner)
         for words, index, manner in _parts_of(phrase.kind.value)
     )
+    return without_webhooks("".join(stretches))
 
 
 @cache

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from awml.source import Path
+from awml.wording import WEBHOOK_URL
 
-_WEBHOOK_URL = re.compile(r"/webhook(?:-test)?/([\w./-]*\w)")
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?=/)")
 
 
@@ -80,14 +80,7 @@ CLOSED = Ports()
 
 def webhooks_in(text: str) -> Iterator[Webhook]:
     """Those that the URLs in some text may call. The host is often a secret, and isn't compared."""
-    for path in _WEBHOOK_URL.findall(text) if "/webhook" in text else ():
+    for path in WEBHOOK_URL.findall(text) if "webhook" in text else ():
         yield Webhook(path)
         if found := _UUID.match(path):
             yield Webhook(found[0])
-
-
-def without_webhooks(text: str) -> str:
-    """A webhook's path is often all that guards it. The text keeps its length."""
-    if "/webhook" not in text:
-        return text
-    return _WEBHOOK_URL.sub(lambda url: url[0].removesuffix(url[1]) + "*" * len(url[1]), text)

@@ -41,6 +41,8 @@ class Unit:
     """The triggers that its open addresses start."""
     outlets: Sequence[tuple[Address, Part]] = ()
     """The actions that send to them."""
+    may_hide_agents: bool = False
+    """Whether a step that can't be read might count as an agent, once text is found to reach it."""
 
 
 class Reading(NamedTuple):
@@ -140,7 +142,10 @@ class Format(ABC):
         return Linked({part: targets for unit in units for part, targets in unit.links.items()})
 
     def sends_to(self, path: str, files: FileSystem) -> Collection[Address]:
-        """Where a file's steps evidently send. It is asked of many files, so it must be quick."""
+        """Where a file's steps evidently send. It is asked of many files, so it must be quick.
+
+        Raises Unreadable for a broken file that seems to send somewhere.
+        """
         return ()
 
     def listens_at(self, path: str, files: FileSystem) -> Collection[Address]:

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from awml.automation.ports import without_webhooks
 from awml.source import Span
-from awml.wording import printable
+from awml.wording import printable, without_webhooks
 
 _WIDEST = 160
 _BEFORE = 60

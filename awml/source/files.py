@@ -19,6 +19,8 @@ class Clone(NamedTuple):
     work_tree: str
     at_ref: str | None
     """None if git lacks the ref."""
+    rivals: tuple[str, ...] = ()
+    """Other work trees that have as good a claim to the name."""
 
 
 class FileSystem(ABC):

@@ -34,14 +34,14 @@ class RunFiles(FileSystem):
         self._pinned: dict[str, tuple[str, FileSystem]] = {}
 
     @cached_property
-    def _by_name(self) -> dict[str, tuple[str, bool]]:
-        """Of several with one name, the one that calls it `origin` comes first."""
-        claims = sorted(
-            (remote != "origin", root, name, is_absolute)
-            for root, is_absolute in self._roots().items()
-            for remote, name in self._files.remotes(root).items()
-        )
-        return {name: (root, is_absolute) for _, root, name, is_absolute in reversed(claims)}
+    def _by_name(self) -> dict[str, dict[str, bool]]:
+        """The work trees with each name: those that call it `origin`, if there are any."""
+        origins: dict[str, dict[str, bool]] = {}
+        others: dict[str, dict[str, bool]] = {}
+        for root, is_absolute in sorted(self._roots().items()):
+            for remote, name in self._files.remotes(root).items():
+                (origins if remote == "origin" else others).setdefault(name, {})[root] = is_absolute
+        return others | origins
 
     def remote_names(self, folder: str) -> tuple[str, ...]:
         root = self.real(folder)
@@ -51,13 +51,14 @@ class RunFiles(FileSystem):
         name, _, ref = name_and_ref.partition("@")
         if name.lower() not in self._by_name:
             return None
-        root, is_absolute = self._by_name[name.lower()]
+        (root, is_absolute), *more = self._by_name[name.lower()].items()
         spelt = str if is_absolute else nearby
+        rivals = tuple(spelt(other) for other, _ in more)
         if (files := self._files.at_ref(root, ref)) is None:
-            return Clone(spelt(root), None)
+            return Clone(spelt(root), None, rivals)
         pinned = f"{root}@{quote(ref, safe='')}"
         self._pinned[pinned] = root, files
-        return Clone(spelt(root), spelt(pinned))
+        return Clone(spelt(root), spelt(pinned), rivals)
 
     def _located(self, path: str) -> tuple[FileSystem, str]:
         if self._pinned and "@" in path:

@@ -52,6 +52,9 @@ class ProjectFiles(FileSystem):
         """A settings file that is named by its path, and so may lie outside any project."""
         return self.read(path)
 
+    def take_as_unchanged(self, folder: str) -> None:
+        """For a revision: a folder that it doesn't hold is to be read as it is now."""
+
     def forget(self) -> None:
         """Anything may have changed since it was read."""
 

@@ -32,6 +32,7 @@ class Examination:
         self.loaded = self._loader.loaded
         self.modernised = self._loader.modernised
         """The files that were read as they would be once converted."""
+        self.notices = self._loader.notices
         self.linked = self._loader.linked()
         self.checks = checks_of(self.loaded)
         self.files = self._reported()

@@ -47,13 +47,16 @@ def remotes(root: str) -> dict[str, str]:
 
 
 def commit_at(root: str, ref: str, remote_names: Iterable[str]) -> str | None:
-    """What a branch, a tag or a hash names. A clone has most branches only as its remote's."""
-    if not _PLAIN_REF.fullmatch(ref):
-        return None
-    for name in (ref, *(f"{remote}/{ref}" for remote in remote_names)):
-        if commit := ask(root, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}"):
-            return commit.strip()
-    return None
+    """What a branch, a tag or a hash names. A clone may lack a branch, or have it out of date."""
+    newest = None
+    names = (ref, *(f"refs/remotes/{remote}/{ref}" for remote in remote_names))
+    for name in names if _PLAIN_REF.fullmatch(ref) else ():
+        commit = (ask(root, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}") or "").strip()
+        if commit and (
+            not newest or ask(root, "merge-base", "--is-ancestor", newest, commit) == ""
+        ):
+            newest = commit
+    return newest
 
 
 class ObjectStore:

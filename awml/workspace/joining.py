@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import cache, cached_property, partial
 
 from awml.automation.ports import Address, Place, Ports
+from awml.finding import Note
 from awml.formats import FORMATS
 from awml.formats.base import Format, Neighbourhood, Unit
 from awml.model import Part
-from awml.source import FileSystem
+from awml.source import FileSystem, Unreadable
 from awml.workspace.cache import Loaded, UnitCache
 from awml.workspace.selection import Selection
 
@@ -21,6 +22,9 @@ class Joins:
         self._selection, self._around, self._cache = selection, around, cache_
         self._real = selection.layout.files.real
         self._senders = cache(self._senders_in)
+        self._listeners = cache(self._listeners_in)
+        self.unread: dict[str, Note] = {}
+        """The broken files that seem to send somewhere."""
         self._inlets: dict[str, set[Address]] = {}
         self._outlets: dict[str, set[Address]] = {}
         self._named: dict[str, set[str]] = {}
@@ -33,6 +37,28 @@ class Joins:
         for path in loaded.paths if format_.listens_to else ():
             yield from self._models.get(self._real(path), ())
             yield from self._sending_to(format_, path)
+
+    def fed_by(self, format_: Format, loaded: Loaded) -> Iterator[_File]:
+        """The files that a unit sends to."""
+        for path in loaded.paths if format_.sends else ():
+            for each in (each for each in self._present if each.listens_to in format_.sends):
+                for address in self._sent_by(format_, path) if self._listeners(each) else ():
+                    yield from ((each, p) for p in self._listeners(each).get(address.listener, ()))
+
+    def _listeners_in(self, format_: Format) -> dict[Address, list[str]]:
+        found: dict[Address, list[str]] = {}
+        for path in self._files_of(format_):
+            for listener in self._ask(format_.listens_at, path):
+                found.setdefault(listener, []).append(path)
+        return found
+
+    def _sent_by(self, format_: Format, path: str) -> Collection[Address]:
+        try:
+            return self._ask(format_.sends_to, path)
+        except Unreadable as error:
+            message = "this file can't be read, so any text that it sends isn't followed"
+            self.unread[path] = Note(error.problems[0].span, message)
+            return ()
 
     def _files_of(self, format_: Format) -> list[str]:
         return [*self._selection.of(format_), *self._around[format_].others()]
@@ -75,7 +101,7 @@ class Joins:
     def _senders_in(self, format_: Format) -> dict[Address, list[tuple[Address, str]]]:
         found: dict[Address, list[tuple[Address, str]]] = {}
         for path in self._files_of(format_):
-            for address in self._ask(format_.sends_to, path):
+            for address in self._sent_by(format_, path):
                 found.setdefault(address.listener, []).append((address, path))
         return found
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from awml.automation.ports import CLOSED, Ports
-from awml.finding import Hit
+from awml.finding import Hit, Note
 from awml.formats import AWML, FORMATS
 from awml.formats.base import Format, Linked, Reading, Unit
 from awml.rules.registry import Rule
@@ -38,6 +38,7 @@ class Loader:
         self.loaded: dict[Format, list[Loaded]] = {}
         self.joined: set[Loaded] = set()
         """The units of real automations that something else is joined to."""
+        self.notices: list[Note] = []
         self.modernised: set[str] = set()
         self._load()
 
@@ -90,11 +91,14 @@ class Loader:
         followed = set(pending)
         while pending:
             feeding = [file for unit in pending for file in joins.feeding(*unit)]
+            if self.request.whole:  # A picture or a comparison shows where the text goes on to.
+                feeding += [file for unit in pending for file in joins.fed_by(*unit)]
             added = self._add([file for file in feeding if self._real(file[1]) not in by_file])
             by_file |= {self._real(path): unit for unit in added for path in unit[1].paths}
             reached = (*added, *(by_file[self._real(path)] for _, path in feeding))
             pending = [unit for unit in dict.fromkeys(reached) if unit not in followed]
             followed.update(pending)
+        self.notices = [n for path, n in joins.unread.items() if self._real(path) not in by_file]
         for format_, loaded in self.loaded.items():
             for index, each in enumerate(loaded if format_.listens_to else ()):
                 if joins.is_joined(each):
@@ -182,4 +186,4 @@ class Loader:
 
 
 def _may_act(unit: Unit) -> bool:
-    return unit.agents is None or any(unit.agents.values())
+    return unit.agents is None or unit.may_hide_agents or any(unit.agents.values())

@@ -95,6 +95,7 @@ def _counts(examination: Examination, file: str) -> bool:
 
 
 def _notices(examination: Examination) -> Iterator[Note]:
+    yield from examination.notices
     for unit in examination.units:
         yield from (note for note in unit.notices if _counts(examination, note.span.file))
     for each in (each for settings in examination.settings for each in settings.accepted):

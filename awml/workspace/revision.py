@@ -51,7 +51,7 @@ class Revision(ProjectFiles):
     """Paths are those of the work tree. What no repository holds wasn't there."""
 
     def __init__(self, revision: str, today: ProjectFiles, unversioned: Sequence[str] = ()) -> None:
-        """The `unversioned` folders have no part in the change, and are read as they are."""
+        """The folders that are `unversioned` are this machine's own, and are read as they are."""
         self._revision = revision
         self._today = today
         self._projects = Projects(today)
@@ -134,6 +134,9 @@ class Revision(ProjectFiles):
         """Whether an unversioned repository lies between a path and the root above it."""
         folders = self._unversioned.intersection(upwards(path)) if self._unversioned else ()
         return any(len(folder) > len(root) and self.is_work_tree(folder) for folder in folders)
+
+    def take_as_unchanged(self, folder: str) -> None:
+        self._unversioned.add(self.real(folder))
 
     def _is_unversioned(self, path: str) -> bool:
         return not self._unversioned.isdisjoint(upwards(self.real(path)))

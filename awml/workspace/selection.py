@@ -127,7 +127,9 @@ class Selection:
             self._add_companion(entry.folder)
 
     def _add_companion(self, folder: str) -> None:
+        self.layout.files.take_as_unchanged(folder)
         for each in (folder, *clones_in(folder, self.layout.files)):
+            self.layout.files.take_as_unchanged(each)
             self.companions.setdefault(self.layout.files.real(each), os.path.isabs(folder))
 
     def _projects(self) -> dict[str, bool]:

@@ -145,10 +145,7 @@ class Workspace:
         """The files as they were where this branch left a revision. Raises UsageError."""
         from awml.workspace.revision import Revision
 
-        selection = self.select(request)
-        selection.add_companions(request.alongside)
-        machine = (folder for each in FORMATS for folder in each.machine_folders())
-        unversioned = [*machine, *selection.companions]
+        unversioned = [folder for each in FORMATS for folder in each.machine_folders()]
         with Revision(name, self.files, unversioned) as past:
             paths = request.paths or [os.curdir]
             past.open(p if self.files.is_folder(p) else os.path.dirname(p) for p in paths)

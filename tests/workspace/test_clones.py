@@ -233,7 +233,8 @@ def test_a_ref_that_moves_to_more_power_is_a_new_risk(clones, write, cli):
 def test_dropping_a_companion_is_a_risk(clones, write, cli):
     clones({CALLER: caller(), SHARED: callee(MILD), "app/.awml.yaml": "with: [../bots]\n"})
     write("app/.awml.yaml", "pedantic: false\n")
-    assert "bots is no longer read" in cli("diff", "app", "--base", "HEAD").out
+    git("-C", "app", "tag", "before")
+    assert "bots is no longer read" in cli("diff", "app", "--base", "before").out
 
 
 def test_every_command_counts_the_shared_agent(clones, cli):
@@ -253,3 +254,40 @@ def test_a_shared_workflow_is_parsed_once(write, monkeypatch):
     monkeypatch.setattr(repository, "parse", lambda s: parsed.append(s.file) or parse(s))
     assert ids(awml.check(["a", "b", "c"], alongside="bots")) == [STEERED] * 3
     assert parsed == [SHARED]
+
+
+def test_a_branch_that_is_behind_its_remote_s_gives_way_to_that(clones, write):
+    clones({CALLER: caller("acme/bots/.github/workflows/ask.yml@old"), SHARED: callee(MILD)})
+    git("-C", "bots", "branch", "old")
+    write(SHARED, callee())
+    commit("bots")
+    git("-C", "bots", "update-ref", "refs/remotes/origin/old", "HEAD")
+    assert ids(awml.check("app", alongside="bots")) == [STEERED]
+
+
+def test_a_shared_workflow_s_own_scripts_are_read_at_its_own_commit(clones, write):
+    ref = "'${{ github.job_workflow_sha }}'"
+    checkout = (
+        f"      - uses: actions/checkout@v5\n        with: {{repository: acme/bots, ref: {ref}}}\n"
+    )
+    script = 'claude -p "$TEXT" --allowedTools Bash\n'
+    shared = callee(before=checkout, run="bash ask.sh")
+    clones({CALLER: caller(), SHARED: shared, "bots/ask.sh": script})
+    write("bots/ask.sh", "echo mended\n")
+    assert ids(awml.check("app", alongside="bots")) == [STEERED]
+
+
+def test_a_second_clone_is_named(clones, write):
+    clones({CALLER: caller(), SHARED: callee(), "copy/README": ""})
+    publish("copy", name="bots")
+    (notice,) = awml.check("app", alongside=".").notices
+    assert notice.message == "bots is read for it, and not copy"
+
+
+def test_an_edit_to_a_workflow_that_is_called_at_a_ref_is_said_not_to_count(write):
+    own = "app/.github/workflows/ask.yml"
+    write(CALLER, caller("acme/app/.github/workflows/ask.yml@v1"))
+    write(own, callee(MILD))
+    publish("app")
+    write(own, callee())
+    assert ["aren't judged here" in each.message for each in awml.check("app").notices] == [True]

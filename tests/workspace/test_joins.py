@@ -157,6 +157,12 @@ def test_the_advice_offers_no_gate_alone_since_the_flow_s_account_would_pass(pro
         (CURL, ""),
         (CURL.replace("https://n8n.example.com", '"${{ secrets.N8N }}"'), ""),
         (
+            CURL.replace(PATH, "$ID").replace(
+                "env: {", f"env: {{\n          ID: {PATH},\n          "
+            ),
+            "",
+        ),
+        (
             CURL.partition("run:")[0] + "run: python tell.py\n",
             "import os, requests\n"
             f"requests.post('https://n8n.example.com/webhook/{PATH}', data=os.environ['TEXT'])\n",
@@ -168,7 +174,7 @@ def test_the_advice_offers_no_gate_alone_since_the_flow_s_account_would_pass(pro
             "",
         ),
     ],
-    ids=["curl", "a secret host", "a script", "an action"],
+    ids=["curl", "a secret host", "a variable", "a script", "an action"],
 )
 def test_a_workflow_that_calls_a_webhook_starts_that_flow(project, cli, steps, script):
     flow = export(HOOK, AGENT, RUN)
@@ -318,3 +324,31 @@ def test_fit_asks_for_a_public_scope_on_an_outside_service(write, cli):
         (True, True),
         (False, False),
     ]
+
+
+def test_the_sender_s_own_diff_shows_the_leak_that_it_makes(project, write, cli):
+    project({FILE: actions(), "desk.json": export(MAIL, github(title="There is mail"))})
+    write("desk.json", export(MAIL, FILES))
+    assert cli("diff", "desk.json", "--base", "HEAD").status == 1
+
+
+def test_a_broken_sender_is_named(project):
+    project({FILE: actions(), "desk.json": export(MAIL, FILES) + "<<<<<<< HEAD"})
+    assert [each.span.file for each in awml.check(FILE).notices] == ["desk.json"]
+
+
+def test_text_that_reaches_an_unseen_workflow_is_not_passed_in_silence(project):
+    calling = actions().partition("    runs-on")[0] + (
+        "    uses: acme/bots/.github/workflows/code.yml@v1\n"
+        "    with: {task: '${{ github.event.issue.body }}'}\n    secrets: inherit\n"
+    )
+    project({FILE: calling, "desk.json": export(MAIL, FILES)})
+    assert "clone acme/bots" in only(awml.check(FILE), "warn.agent-unjudged").help
+
+
+def test_a_webhook_among_an_agent_s_tools_is_masked(project, cli):
+    tool = f"'Bash(curl https://n8n.example.com/webhook/{PATH}:*)'"
+    steps = (ASK % "github.event.issue.body").replace("Bash", tool)
+    project({FILE: actions(gate="true", steps=steps)})
+    for command in ("check", "agents", "audit", "page"):
+        assert PATH not in cli(command).out, command

@@ -37,6 +37,7 @@ from awml.formats.github.syntax.workflow import JobStep
 from awml.formats.github.wording import Title
 from awml.model import Exposure
 from awml.source import Source
+from awml.wording import without_webhooks
 
 _Guards = tuple[Guard, ...]
 
@@ -267,7 +268,7 @@ class RepositoryFacts:
             variant.product,
             Title.AGENT(variant.product, Title.STEP(name) if name else Title.JOB(step.job)),
             Plain.NAME(variant.product),
-            tuple(dict.fromkeys(tool for run in runs for tool in run.tools)),
+            tuple(dict.fromkeys(without_webhooks(tool) for run in runs for tool in run.tools)),
             tuple(dict.fromkeys(each for run in runs for each in run.credentials)),
             next((run.assumed for run in runs if run.assumed), None),
         )

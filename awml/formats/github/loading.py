@@ -8,6 +8,7 @@ from awml.automation.sites import Site
 from awml.finding import FileResult, Hit
 from awml.formats.base import Reading, Unit
 from awml.formats.github import GithubFormat, is_in_place, root_of
+from awml.formats.github.clone_notices import clone_notices
 from awml.formats.github.facts import RepositoryFacts
 from awml.formats.github.interpret.runs import AgentRun, Sent
 from awml.formats.github.ports import OpenPorts, steps_of, webhooks_called
@@ -71,10 +72,11 @@ def load(reading: Reading, sources: dict[Hashable, Source]) -> Unit:
         graphs,
         [("file.yaml", Hit.of(problem)) for problem in problems],
         links,
-        list(repository.notices()),
+        list(clone_notices(repository)),
         agents=found.agent_counts(),
         inlets=inlets,
         outlets=outlets,
+        may_hide_agents=bool(prefilter.workflows),
     )
 
 

@@ -110,7 +110,7 @@ class ModelDetector:
         source: Callable[[str], Source | None],
         action: Callable[[str], LocalAction | None],
         names_in: Callable[[str], list[str]],
-        checked_out_by: Callable[[str, str], str],
+        checked_out_by: Callable[[JobStep, str, str], str],
     ) -> None:
         self._checked_out_by = checked_out_by
         self._agents, self._source, self._action = agents, source, action
@@ -206,8 +206,8 @@ class ModelDetector:
         return self.code_run_by(self.with_inner_steps(job.steps), job, workflow)
 
     def _other_checkouts(self, steps: Iterable[JobStep]) -> list[str]:
-        asked = (step.child("with") for step in steps if step.action == "actions/checkout")
-        roots = (self._checked_out_by(each.text("repository"), each.text("ref")) for each in asked)
+        asked = ((s, s.child("with")) for s in steps if s.action == "actions/checkout")
+        roots = (self._checked_out_by(s, w.text("repository"), w.text("ref")) for s, w in asked)
         return list(filter(None, roots))
 
     def code_run_by(self, steps: list[JobStep], job: Job, workflow: WorkflowFile) -> Iterator[str]:

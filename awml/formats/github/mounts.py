@@ -50,7 +50,10 @@ class Mounts:
         """A file that the work tree has unchanged is read there, where an editor can open it."""
         if not (clone := self.clone_at(path)):
             return None
-        at_ref, today = (_within(each or clone.work_tree, path) for each in clone[::-1])
+        at_ref, today = (
+            _within(clone.at_ref or clone.work_tree, path),
+            _within(clone.work_tree, path),
+        )
         try:
             return today if self._files.read(at_ref) == self._files.read(today) else at_ref
         except (OSError, ValueError):

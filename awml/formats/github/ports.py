@@ -1,5 +1,6 @@
 """Where a repository's workflows are joined to other automations."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -10,6 +11,7 @@ from awml.formats.github.repository import Repository
 from awml.formats.github.syntax.workflow import Job, JobStep, Subscription, WorkflowFile
 
 _DISPATCH = "workflow_dispatch"
+_VARIABLE = re.compile(r"\$(?:\{\{ *env\.|\{)?(\w+)(?: *\}\}|\})?")
 
 
 def webhooks_called(
@@ -25,6 +27,10 @@ def webhooks_called(
         texts += [job.written, *_texts_called_by(job, repository)]
     variables = [item for node in (workflow, job) for item in node.env.items()]
     texts += [value.text for name, value in variables if any(name in text for text in texts)]
+    if not any("webhook" in text for text in texts):
+        return set()
+    values = {name: value.text for name, value in (*variables, *step.env.items())}
+    texts += [_VARIABLE.sub(lambda use: values.get(use[1], use[0]), text) for text in texts]
     return {webhook for text in texts for webhook in webhooks_in(text)}
 
 

@@ -3,17 +3,16 @@
 import os
 import posixpath
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 
 from awml.automation.agents.catalogue import Catalogue
 from awml.automation.sites import Site
-from awml.finding import Note
 from awml.formats.github.knowledge.actions import actions
 from awml.formats.github.model_detection import ModelDetector
-from awml.formats.github.mounts import Mounts, is_mounted, mount_of
+from awml.formats.github.mounts import MOUNTS, Mounts, is_mounted, mount_of
 from awml.formats.github.settings import GithubSection
 from awml.formats.github.syntax.workflow import (
     Job,
@@ -25,7 +24,7 @@ from awml.formats.github.syntax.workflow import (
     texts_of,
 )
 from awml.source import FileSystem, Source, Unreadable, open_source, parse
-from awml.wording import printable, quote
+from awml.source.files import Clone
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(.*?\n)---", re.DOTALL)
 
@@ -132,12 +131,17 @@ class Repository:
             return ""
         return "" if self.settings.behaviour(name) else self.mounts.path_of(uses)
 
-    def checked_out_by(self, repository: str, ref: str) -> str:
+    def checked_out_by(self, step: JobStep, name: str, ref: str) -> str:
         """The mounted root of another repository that a checkout names."""
-        root = self.mounts.path_of(f"{repository}@{ref}") if repository.count("/") == 1 else ""
+        home = self._mount_of.get(step.site.source, "")
+        if "${{" in step.child("with").text("ref") and home.startswith(f"{MOUNTS}{name}/"):
+            return home  # A shared workflow checks its own scripts out at its own commit.
+        root = self.mounts.path_of(f"{name}@{ref}") if name.count("/") == 1 else ""
         clone = self.mounts.clone_at(root) if root else None
-        is_own = clone and self._files.real(clone.work_tree) == self._files.real(self.root)
-        return "" if is_own else root
+        return "" if clone and self.is_own(clone) else root
+
+    def is_own(self, clone: Clone) -> bool:
+        return self._files.real(clone.work_tree) == self._files.real(self.root)
 
     def action(self, uses: str) -> LocalAction | None:
         is_a_path = uses.startswith("./") or is_mounted(uses)
@@ -176,27 +180,14 @@ class Repository:
                     self.broken.append(error)
         return self._shared[path]
 
-    def notices(self) -> Iterator[Note]:
-        """Where another repository couldn't be read as a `uses` asks."""
+    def users_of_others(self) -> list[Job | JobStep]:
+        """The jobs and steps whose `uses` may have been read from another repository."""
+        if not self.mounts.are_in_use:
+            return []
         workflows = [*self.workflows, *filter(None, self._shared.values())]
-        jobs = (
-            [job for each in workflows for job in each.jobs.values()]
-            if self.mounts.are_in_use
-            else []
-        )
-        holders: list[Job | LocalAction] = (
-            [*jobs, *filter(None, self._actions.values())] if jobs else []
-        )
-        for node in (*jobs, *(step for each in holders for step in each.steps)):
-            if (path := self.mounted(node.uses)) and (clone := self.mounts.clone_at(path)):
-                folder, ref = printable(clone.work_tree), quote(node.uses.partition("@")[2])
-                if not clone.at_ref:
-                    message = f"git has no {ref} in {folder}, so its work tree is read instead"
-                elif not (self.called(node) if isinstance(node, Job) else self.action(node.uses)):
-                    message = f"the clone in {folder} has no such file at {ref}, so it is unseen"
-                else:
-                    continue
-                yield Note(node.site.at("uses").span(), message)
+        jobs = [job for each in workflows for job in each.jobs.values()]
+        holders: list[Job | LocalAction] = [*jobs, *filter(None, self._actions.values())]
+        return [*jobs, *(step for each in holders for step in each.steps)]
 
     def named(self, name: str) -> list[WorkflowFile]:
         """The workflows with a file name or a `name`."""

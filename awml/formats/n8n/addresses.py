@@ -8,9 +8,9 @@ from awml.formats.n8n.dataflow.calls import Calls
 from awml.formats.n8n.grouping import bytes_of
 from awml.formats.n8n.syntax.export import Workflow
 from awml.formats.n8n.syntax.shapes import workflows_in
-from awml.source import FileSystem, Unreadable, open_json, parse_json
+from awml.source import FileSystem, open_json, parse_json
 
-_SIGNS_OF_SENDING = (b"/webhook/", b"/webhook-test/", b".github")
+_SIGNS_OF_SENDING = (b"webhook/", b"webhook-test/", b".github")
 _PATH = re.compile(rb'"(?:path|webhookId)"\s*:\s*"=?(?:\\?/)?((?:[\w.-]|\\?/)+)"')
 
 
@@ -18,11 +18,8 @@ def sent_to_by(path: str, files: FileSystem) -> set[Address]:
     data = bytes_of(path, files).replace(b"\\/", b"/")
     if not any(sign in data for sign in _SIGNS_OF_SENDING):
         return set()
-    try:
-        source = open_json(path, files.read)
-        workflows = list(map(Workflow, workflows_in(source, parse_json(source))))
-    except Unreadable:
-        return set()
+    source = open_json(path, files.read, confidential=True)
+    workflows = list(map(Workflow, workflows_in(source, parse_json(source))))
     workflows += Calls(workflows).inline
     return {to for each in workflows for node in each.nodes for to in addresses_of(node)}
 

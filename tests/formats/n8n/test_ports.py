@@ -9,6 +9,7 @@ from awml.automation.ports import GithubEvent, Place, Ports, Webhook
 from awml.formats.base import Reading
 from awml.formats.n8n import N8nFormat
 from awml.workspace.disk import Overlay
+from awml.source import Unreadable
 from tests.formats.n8n.flows import (
     DAILY,
     INBOX,
@@ -106,9 +107,10 @@ def test_what_a_node_starts(sender, expected):
     assert N8nFormat().sends_to("flow.json", files_of(export)) == expected
 
 
-def test_a_broken_file_sends_nothing():
+def test_a_broken_file_that_seems_to_send_is_refused():
     files = Overlay(reader({"flow.json": '{"nodes": ["/webhook/in"'}))
-    assert not N8nFormat().sends_to("flow.json", files)
+    with pytest.raises(Unreadable):
+        N8nFormat().sends_to("flow.json", files)
 
 
 @pytest.mark.parametrize(

@@ -218,7 +218,7 @@ class StepContext:
         if not (ports := self.runner.run.ports):
             return
         step, called = self.outermost, ports.webhooks_at(url or "")
-        if url is None or (GAP in url and "/webhook" not in url):
+        if url is None or (GAP in url and "webhook" not in url):
             called = ports.webhooks_of(step)
         addresses = [*called, None] if ports.is_named(step.site) else called
         for address, (label, trace) in product(addresses, value.taints.items()):

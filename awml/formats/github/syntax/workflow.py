@@ -8,9 +8,9 @@ from graphlib import CycleError, TopologicalSorter
 from operator import getitem
 from typing import Any, NamedTuple
 
-from awml.automation.ports import without_webhooks
 from awml.automation.sites import Site
 from awml.source import Bare, Path
+from awml.wording import without_webhooks
 
 COMPILED_AGENT = "the agent"
 

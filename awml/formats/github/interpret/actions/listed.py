@@ -80,7 +80,7 @@ def _check_out(context: StepContext, _: ActionFacts) -> None:
     if files.carried(Origin) and _refuses_forks(context) and _names_the_fork(ref, repository):
         context.fails = True
         return
-    other = context.repository.checked_out_by(repository.text, ref.text)
+    other = context.repository.checked_out_by(step, repository.text, ref.text)
     runner.check_out(files, (context.input("path") or EMPTY).text, other)
     if (context.input("persist-credentials") or EMPTY).texts != ["false"]:
         tokens = context.tokens_in(_input(context, "token", "ssh-key") or UNKNOWN)
