@@ -8,8 +8,8 @@ from awml.automation.parts import FlowLine
 from awml.automation.ports import GithubEvent, Place, Ports, Webhook
 from awml.formats.base import Reading
 from awml.formats.n8n import N8nFormat
-from awml.workspace.disk import Overlay
 from awml.source import Unreadable
+from awml.workspace.disk import Overlay
 from tests.formats.n8n.flows import (
     DAILY,
     INBOX,
