@@ -1,6 +1,7 @@
 """`awml check`."""
 
 import argparse
+import os
 from contextlib import nullcontext
 
 from awml.cli.inputs import add_paths, checked
@@ -78,6 +79,7 @@ def _extras(format_: str, file: str | None) -> list[object]:
 
 def run(args: argparse.Namespace) -> int:
     from awml.report.common import closing_line
+    from awml.writing import clear_abandoned_drafts
 
     reports = _reports(args)
     whole = any(format_ in WITH_DIAGRAMS for format_, _ in reports)
@@ -89,6 +91,8 @@ def run(args: argparse.Namespace) -> int:
         whole=whole,
         names_silences=True,
     )
+    if not args.diff:
+        clear_abandoned_drafts(set(map(os.path.dirname, outcome.examination.files)))
     if args.fix or args.diff:
         from awml.cli.fixing import fix, show_fixes
 

@@ -1,12 +1,14 @@
 """No write loses anything."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from awml import writing
 from awml.formats import AWML
 from tests.support import ROOT, commit, workflow
 
@@ -115,3 +117,74 @@ def test_a_closed_pipe_loses_no_report_file(write):
     write("a.yaml", CLEAN)
     shell("awml check --report sarif=awml.sarif | true")
     assert "runs" in Path("awml.sarif").read_text()
+
+
+SLIP = workflow("t trigger; s code op: laern", "t => s")
+HALTING = """
+import os, sys
+from awml.cli import run
+
+def halted(*paths, replace=os.replace):
+    print("written", flush=True)
+    sys.stdin.readline()
+    replace(*paths)
+
+os.replace = halted
+run()
+"""
+
+
+def fixing_until_the_rename():
+    command = [sys.executable, "-c", HALTING, "check", "--fix", "flows/a.yaml"]
+    env, pipe = os.environ | {"PYTHONPATH": str(ROOT)}, subprocess.PIPE
+    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=env)
+    assert process.stdout.readline() == b"written\n"
+    return process
+
+
+@pytest.mark.parametrize("later", [["--fix"], [], ["flows/b.yaml", "--fix"]])
+def test_a_later_run_clears_what_a_killed_fix_left(later, write, cli):
+    write("flows/a.yaml", SLIP)
+    write("flows/b.yaml", CLEAN)
+    write("flows/.awml-notes.tmp", "Mine.")
+    with fixing_until_the_rename() as process:
+        process.send_signal(signal.SIGKILL)
+    assert Path("flows/a.yaml").read_text() == SLIP
+    cli("check", "--diff")
+    assert len(os.listdir("flows")) == 4
+    cli("check", *later)
+    assert sorted(os.listdir("flows")) == [".awml-notes.tmp", "a.yaml", "b.yaml"]
+
+
+def test_a_run_that_is_still_writing_keeps_its_draft(write, cli):
+    write("flows/a.yaml", SLIP)
+    write("flows/b.yaml", SLIP)
+    with fixing_until_the_rename() as process:
+        (draft,) = Path("flows").glob(".awml-*")
+        os.utime(draft, (0, 0))
+        assert cli("check", "--fix", "flows/b.yaml").status == 0
+        process.communicate(b"\n")
+    assert process.returncode == 0 and "op: learn" in Path("flows/a.yaml").read_text()
+    assert sorted(os.listdir("flows")) == ["a.yaml", "b.yaml"]
+
+
+def test_a_draft_that_is_cleared_before_it_is_locked_is_made_again(write, monkeypatch):
+    lock = writing._lock
+
+    def late(descriptor, *, wait):
+        monkeypatch.setattr(writing, "_lock", lock)
+        writing.clear_abandoned_drafts(["."])
+        assert not list(Path().glob(".awml-*"))
+        return lock(descriptor, wait=wait)
+
+    monkeypatch.setattr(writing, "_lock", late)
+    writing.write_file("a.txt", b"Whole.")
+    assert {each.name: each.read_text() for each in Path().iterdir()} == {"a.txt": "Whole."}
+
+
+def test_without_locks_only_an_old_draft_is_cleared(write, monkeypatch):
+    monkeypatch.setattr(writing, "_lock", lambda *_, wait: False)
+    os.utime(write(".awml-000000000000.tmp", "Old."), (0, 0))
+    write(".awml-111111111111.tmp", "New.")
+    writing.write_file("a.txt", b"Whole.")
+    assert sorted(os.listdir()) == [".awml-111111111111.tmp", "a.txt"]
