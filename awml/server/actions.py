@@ -4,29 +4,39 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from lsprotocol import types as lsp
 
 from awml.finding import Finding
 from awml.fix import Fix
+from awml.server.acceptances import accepting, removal
 from awml.server.checker import Checked
 from awml.server.diagnostics import diagnostic
 from awml.server.editor import Buffer, Editor
-from awml.source import Source
+from awml.source import Source, Span
 from awml.source.editing.patching import Edit
 from awml.source.editing.unified import row_edits
 from awml.wording import count, printable
+from awml.workspace.catalogue import UNUSED
 from awml.workspace.examining import Examination
 from awml.workspace.fixing import sure_fixes
-from awml.workspace.offers import offers
 from awml.workspace.repairing import checked_patches
 from awml.workspace.workspace import Run
 
 FIX_ALL = "source.fixAll.awml"
+GO_TO_REASON = "awml.goToReason"
+"""A command, which takes the location to show."""
 _MOST_FINDINGS = 50
 """A selection of a whole file mustn't have every repair worked out."""
-_Offer = tuple[str, bool, Sequence[tuple[Source, Sequence[Edit]]]]
-"""A title, whether it is sure, and its edits."""
+
+
+class _Offer(NamedTuple):
+    title: str
+    changes: Sequence[tuple[Source, Sequence[Edit]]]
+    is_sure: bool = False
+    reason: Span | None = None
+    """What the user must then write, in the text as it will be."""
 
 
 class Edits:
@@ -38,6 +48,9 @@ class Edits:
         self._has_versions = bool(taken and taken.document_changes)
         operations = (taken and taken.resource_operations) or ()
         self._may_create = lsp.ResourceOperationKind.Create in operations
+        showing = capabilities.window and capabilities.window.show_document
+        self.may_show = bool(showing and showing.support)
+        """Whether the client can be led to a place once an edit is made."""
 
     def of_fixes(self, fixes: Iterable[Fix]) -> lsp.WorkspaceEdit | None:
         return self.of([(fix.source, fix.text_edits()) for fix in fixes])
@@ -99,17 +112,14 @@ def _quick_fixes(
     """One for each distinct edit. Any two with one title are told apart by their checks."""
     actions: list[lsp.CodeAction] = []
     for found in findings:
-        for title, is_sure, changes in _offered(found, run.examination):
-            # Settings that are broken were read from their last sound text, and not as they are.
-            files = (outcome.workspace.files.real(source.file) for source, _ in changes)
-            others = (each for file in files for each in outcome.findings.get(file, ()))
-            if not (all(each.check for each in others) and (edit := edits.of(changes))):
+        for offer in _offered(found, run.examination):
+            if not (new := _action(offer, outcome, edits)):
                 continue
-            action = next((each for each in actions if each.edit == edit), None)
-            if not action:
-                kind = lsp.CodeActionKind.QuickFix
-                action = lsp.CodeAction(printable(title), kind, edit=edit, is_preferred=is_sure)
-                actions.append(action)
+            same = (
+                each for each in actions if (each.edit, each.command) == (new.edit, new.command)
+            )
+            if not (action := next(same, None)):
+                actions.append(action := new)
             action.diagnostics = [*(action.diagnostics or ()), diagnostic(found, outcome.editor)]
     titles = Counter(action.title for action in actions)
     for action in actions:
@@ -118,18 +128,43 @@ def _quick_fixes(
     return actions
 
 
+def _action(offer: _Offer, outcome: Checked, edits: Edits) -> lsp.CodeAction | None:
+    # Settings that are broken were read from their last sound text, and not as they are.
+    files = (outcome.workspace.files.real(source.file) for source, _ in offer.changes)
+    if not all(each.check for file in files for each in outcome.findings.get(file, ())):
+        return None
+    action = lsp.CodeAction(printable(offer.title), lsp.CodeActionKind.QuickFix)
+    action.is_preferred = offer.is_sure
+    if offer.reason and edits.may_show:
+        place = outcome.editor.location(offer.reason)
+        action.command = lsp.Command("Write the reason", GO_TO_REASON, arguments=[place])
+        if not any(changes for _, changes in offer.changes):
+            return action
+    action.edit = edits.of(offer.changes)
+    return action if action.edit else None
+
+
 def _offered(found: Finding, examination: Examination) -> Iterator[_Offer]:
-    if found.check:
-        yield from _patches(found, examination) if any(found.patches) else ()
-        for fix in offers(found, examination):
-            yield fix.title, fix.sure, [(fix.source, fix.text_edits())]
+    """The likeliest first."""
+    if not found.check:
+        return
+    if found.check == UNUSED.id:
+        yield _Offer("Remove this unused acceptance", [(found.span.source, removal(found.span))])
+        return
+    yield from _patches(found, examination) if any(found.patches) else ()
+    for fix in (*found.fixes, *found.repairs):
+        yield _Offer(fix.title, [(fix.source, fix.text_edits())], fix.sure)
+    if acceptance := accepting(found, examination):
+        source, changes, reason = acceptance
+        title = f"Accept this finding in {source.file}, once you write the reason there"
+        yield _Offer(title, [(source, changes)], reason=reason)
 
 
 @lru_cache(maxsize=4)
 def _patches(found: Finding, examination: Examination) -> list[_Offer]:
     """Each takes a further check, and they are asked for whenever the cursor moves."""
     checked = checked_patches(found, examination)
-    return [(patch.title, False, list(changes.items())) for patch, changes in checked]
+    return [_Offer(patch.title, list(changes.items())) for patch, changes in checked]
 
 
 def _touched(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from awml.errors import UsageError
-from awml.finding import Finding, Level, Severity
+from awml.finding import Finding, Level, Note, Severity
 from awml.server.editor import Buffer, Editor, spelt
 from awml.server.watching import WatchedDisk
 from awml.source import Problem
@@ -33,12 +33,17 @@ class Checked:
     runs: list[Run] = field(default_factory=list)
     findings: dict[str, list[Finding]] = field(default_factory=dict)
     """By each file's real name."""
+    notices: dict[str, list[Note]] = field(default_factory=dict)
+    settings_files: frozenset[str] = frozenset()
+    """By their real names, with those that others extend."""
+    problem: str | None = None
+    """Why the command would give no verdict."""
 
     def run_of(self, real: str) -> Run | None:
         """The first that reports on a file, or that takes its settings from it."""
         for run in self.runs:
             examination = run.examination
-            settings = (each.source.file for each in examination.settings if each.source)
+            settings = (file.source.file for each in examination.settings for file in each.files)
             if real in examination.files or real in map(self.workspace.files.real, settings):
                 return run
         return None
@@ -55,6 +60,10 @@ class Checked:
             real = self.workspace.files.real(found.file)
             if self.run_of(real) in (None, run):
                 self.findings.setdefault(real, []).append(found)
+        for note in run.report.notices:
+            real = self.workspace.files.real(note.span.file)
+            if self.run_of(real) in (None, run):
+                self.notices.setdefault(real, []).append(note)
 
 
 class Checker:
@@ -96,6 +105,8 @@ class Checker:
             each.format
             or self._workspace.is_settings(each.real)
             or each.real in last.findings
+            or each.real in last.notices
+            or (last.problem and not last.runs)
             or any(run.examination.has_read(each.real) for run in last.runs)
             for each in set(before.buffers.values()) ^ set(editor.buffers.values())
         )
@@ -128,7 +139,11 @@ class Checker:
             if each.source
         }
         outcome.findings.update(broken)
-        return outcome
+        for real in broken:  # They would point into the last sound text.
+            outcome.notices.pop(real, None)
+        problems = (f"{found.span}: {found.message}" for (found,) in broken.values())
+        read = frozenset(self._workspace.layout().settings.files_read)
+        return replace(outcome, settings_files=read.union(broken), problem=next(problems, None))
 
     def _outcome(self, editor: Editor, *, config: bool) -> Checked:
         outcome = Checked(editor, self._workspace)
@@ -168,4 +183,4 @@ class Checker:
             for real, buffer in editor.by_real_name.items()
             if buffer.format
         }
-        return Checked(editor, self._workspace, findings=findings)
+        return Checked(editor, self._workspace, findings=findings, problem=why)

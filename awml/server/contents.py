@@ -1,4 +1,4 @@
-"""An AWML file's items and names as they are written, even while it is broken."""
+"""The items and names of an AWML file or of the settings as written, even while broken."""
 
 from collections.abc import Hashable, Iterator
 from functools import cached_property
@@ -10,6 +10,7 @@ from awml.model.grammars import REF
 from awml.schema.shapes import ById, Field, ListOf, Record
 from awml.server.mending import mended
 from awml.source import OutlineNode, Path, Shape, Source, Span
+from awml.workspace.settings_file import settings_table
 
 
 class WrittenItem(NamedTuple):
@@ -51,19 +52,21 @@ class Mention(NamedTuple):
 
 
 class Contents:
-    def __init__(self, source: Source, *, is_whole: bool = True) -> None:
+    def __init__(self, source: Source, *, is_whole: bool = True, is_settings: bool = False) -> None:
         """The source must parse."""
         self.source = source
         self.is_whole = is_whole
         """Whether no row had to be left out."""
         top = source.outline
-        self.table = AWML.table(top.entries() if top.shape is Shape.MAPPING else ())
+        keys = top.entries() if top.shape is Shape.MAPPING else ()
+        self.table = settings_table() if is_settings else AWML.table(keys)
         self.items = {each.path: each for each in _items(self.table, (), top, set())}
 
     @classmethod
-    def of(cls, source: Source) -> "Contents | None":
-        readable = mended(source)
-        return cls(readable, is_whole=readable.text == source.text) if readable else None
+    def of(cls, source: Source, *, is_settings: bool = False) -> "Contents | None":
+        if not (readable := mended(source)):
+            return None
+        return cls(readable, is_whole=readable.text == source.text, is_settings=is_settings)
 
     def of_sort(self, sort: type[Item]) -> list[WrittenItem]:
         return [each for each in self.items.values() if each.record.build is sort]

@@ -25,16 +25,20 @@ class Cursor(NamedTuple):
     is_key: bool
     before: str
     """What the value holds in front of the word."""
-    is_quoted: bool
+    after: str
+    quote: str
+    """The one that the value is in, if any."""
     word: Span
     """In the text as it is."""
     typed: str
     """The word, as far as the cursor."""
 
 
-def cursor_at(source: Source, offset: int) -> Cursor | None:
+def cursor_at(source: Source, offset: int, *, is_settings: bool = False) -> Cursor | None:
     """None in a comment, or in a text that is past mending."""
     text = source.text
+    if is_settings:  # Their values are all read as text.
+        source = Source(source.file, source.as_written, str)
     backwards = _WORD_BACKWARDS.match(text[max(0, offset - _LONGEST_WORD) : offset][::-1])
     onwards = _WORD_ONWARDS.match(text, offset)
     assert backwards and onwards
@@ -49,10 +53,10 @@ def cursor_at(source: Source, offset: int) -> Cursor | None:
             is_key = path[-1:] == (MARK,)
             node = readable.outline.find(path, key=is_key)
             before, mark, after = str(node.value).partition(MARK)
-            if mark and not after and MARK not in path[:-1]:
+            if mark and MARK not in path[:-1]:
+                contents = Contents(readable, is_settings=is_settings)
                 typed = text[start:offset]
-                is_quoted = bool(node.quote)
-                return Cursor(Contents(readable), path, is_key, before, is_quoted, word, typed)
+                return Cursor(contents, path, is_key, before, after, node.quote, word, typed)
     return None
 
 

@@ -38,17 +38,23 @@ def diagnostic(found: Finding, editor: Editor) -> lsp.Diagnostic:
     )
 
 
-def _gist(findings: Sequence[Finding]) -> list[Hashable]:
+def _notice(note: Note, editor: Editor) -> lsp.Diagnostic:
+    severity = lsp.DiagnosticSeverity.Information
+    return lsp.Diagnostic(editor.range(note.span), printable(note.message), severity, source="awml")
+
+
+def _gist(findings: Sequence[Finding], notices: Sequence[Note]) -> list[Hashable]:
     """Equal only if the diagnostics would be, and made without looking any place up."""
 
     def place(span: Span) -> Hashable:
         return span.file, hash(span.source.text), span.path or span.offsets
 
-    return [
+    of_findings = (
         (found.severity, place(span), message)
         for found in findings
         for span, message in (Note(found.span, found.message + found.help), *_related(found))
-    ]
+    )
+    return [*of_findings, *((place(span), message) for span, message in notices)]
 
 
 class Publisher:
@@ -57,20 +63,25 @@ class Publisher:
         self._shown: dict[str, tuple[object, list[Hashable]]] = {}
         """By URI: the buffer, and the gist of its findings."""
 
-    def publish(self, uri: str, findings: Sequence[Finding], editor: Editor) -> None:
+    def publish(
+        self, uri: str, findings: Sequence[Finding], notices: Sequence[Note], editor: Editor
+    ) -> None:
         buffer = editor.buffers.get(uri)
-        state = buffer, _gist(findings)
+        state = buffer, _gist(findings, notices)
         if state != self._shown.get(uri):
             diagnostics = [diagnostic(found, editor) for found in findings]
+            diagnostics += (_notice(note, editor) for note in notices)
             version = buffer.version if buffer else None
             self._send(lsp.PublishDiagnosticsParams(uri, diagnostics, version))
         self._shown[uri] = state
-        if not (buffer or findings):
+        if not (buffer or findings or notices):
             del self._shown[uri]
 
     def publish_all(self, outcome: Checked) -> None:
-        editor = outcome.editor
-        by_uri = {uri: outcome.findings.get(b.real, []) for uri, b in editor.buffers.items()}
-        by_uri |= {editor.uri(real): findings for real, findings in outcome.findings.items()}
-        for uri in [*(gone for gone in self._shown if gone not in by_uri), *by_uri]:
-            self.publish(uri, by_uri.get(uri, ()), editor)
+        editor, findings, notices = outcome.editor, outcome.findings, outcome.notices
+        reals = {uri: buffer.real for uri, buffer in editor.buffers.items()}
+        reals |= {editor.uri(real): real for real in (*findings, *notices)}
+        for uri in [gone for gone in self._shown if gone not in reals]:
+            self.publish(uri, (), (), editor)
+        for uri, real in reals.items():
+            self.publish(uri, findings.get(real, ()), notices.get(real, ()), editor)

@@ -5,32 +5,49 @@ from collections.abc import Iterator
 from awml.analysis.project import Project
 from awml.analysis.taint import stops
 from awml.analysis.traces import Traces
-from awml.model import ImplementationComment, Item, Part, PlatformName
+from awml.model import ImplementationComment, Item, Kind, Line, Part, PlatformName
+from awml.model.grammars import DURATION
 from awml.report.common import place, shortened
 from awml.rules.reaching import named
-from awml.schema.shapes import Choice
-from awml.server.contents import Contents, Mention
+from awml.schema.shapes import Choice, Field
+from awml.server.contents import Contents, Mention, WrittenItem
+from awml.server.meanings import GUARD, TIERS, WHAT_A_GUARD_IS, in_words, is_duration, setting_word
 from awml.server.navigation import Names
-from awml.source import Span
+from awml.source import Source, Span
 from awml.wording import printable, quote
 
 _NOUNS: dict[type[Item], str] = {PlatformName: "platform", ImplementationComment: "comment"}
 
 
 def meaning_at(contents: Contents, offset: int) -> tuple[Span, str] | None:
-    """Of a field's key, or of a fixed word."""
+    """Of a field's key, or of a fixed word, a duration, a tier or a guard."""
     path = contents.source.path_at(offset)
     item, way = contents.holder(path) or (None, ())
-    field = item.field(way[0]) if item and len(way) == 1 else None
-    if not (item and field):
+    if not (item and (field := item.field(way[0]))):
         return None
     key, value = (Span(contents.source, path, key=is_key) for is_key in (True, False))
-    if offset <= key.offsets.stop:
+    is_key = offset <= key.offsets.stop
+    if is_key and len(way) == 1:
         return key, f"{field.key} ({'required' if field.required else 'optional'}): {field.about}"
-    word = item.text(field.key)
-    if isinstance(field.shape, Choice) and word in field.shape.meanings:
-        return value, f"{word}: {field.shape.meanings[word]}"
-    return None
+    word = contents.source.outline.find(path, key=is_key).value
+    if not isinstance(word, str):
+        return None
+    if about := setting_word(field, word):
+        return key if is_key else value, f"{word}: {about}"
+    meaning = _meaning(item, field, word) if len(way) == 1 else None
+    return (value, printable(meaning)) if meaning else None
+
+
+def _meaning(item: WrittenItem, field: Field, text: str) -> str | None:
+    if isinstance(field.shape, Choice) and text in field.shape.meanings:
+        return f"{text}: {field.shape.meanings[text]}"
+    if is_duration(field) and DURATION.pattern.fullmatch(text):
+        return f"{text}: {in_words(text)}. {field.about}"
+    if field.key == "label" and item.kind is Kind.OUTSIDE:
+        tier = Part(Source(""), (), frozenset(), kind=item.kind, label=text).tier
+        return f"{tier}: the tier of this action. {TIERS[tier]}" if tier else None
+    guard = GUARD.match(text) if field.key == "label" and item.record.build is Line else None
+    return f"{guard[0]}: {WHAT_A_GUARD_IS}" if guard else None
 
 
 def described(names: Names, mention: Mention) -> str | None:

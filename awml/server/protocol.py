@@ -1,5 +1,6 @@
 """The messages of the Language Server Protocol, each handed to the module that answers it."""
 
+import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,25 +9,26 @@ from functools import reduce
 from typing import Any, BinaryIO, TypeVar
 
 from lsprotocol import types as lsp
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from awml import __version__
 from awml.errors import UsageError
 from awml.formats import SUFFIXES
-from awml.server.actions import FIX_ALL, Edits, code_actions
+from awml.server.actions import FIX_ALL, GO_TO_REASON, Edits, code_actions
 from awml.server.checker import Checked
-from awml.server.completion import completions, needs_other_files
-from awml.server.contents import Mention
-from awml.server.cursor import cursor_at
+from awml.server.completion import Completion
+from awml.server.contents import Contents, Mention
 from awml.server.diagnostics import Publisher
 from awml.server.diagram import DIAGRAM, LiveDiagram, diagram_of
 from awml.server.editor import Buffer, real_name
 from awml.server.hover import described, meaning_at
+from awml.server.lifecycle import StrictProtocol
 from awml.server.navigation import Names
 from awml.server.renaming import renaming
 from awml.server.session import Session
+from awml.server.status import STATUS, status_of
 from awml.server.symbols import flattened, outline_of
 from awml.source import Span
 
@@ -43,14 +45,27 @@ _SYNC = lsp.TEXT_DOCUMENT_DID_OPEN, lsp.TEXT_DOCUMENT_DID_CHANGE, lsp.TEXT_DOCUM
 
 
 class Server(LanguageServer):
+    protocol: StrictProtocol
+
     def __init__(self) -> None:
-        super().__init__("awml", __version__)
-        self.session = Session(Publisher(self.text_document_publish_diagnostics))
+        super().__init__("awml", __version__, protocol_cls=StrictProtocol)
+        self.session = Session(Publisher(self.text_document_publish_diagnostics), self._announce)
+        self.wants_status = False
         self.status = 0
         self.was_shut_down = False
         # We keep the buffers ourselves. pygls's handlers also keep an object for each keystroke.
         for method in _SYNC:
             del self.protocol.fm.builtin_features[method]
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        if isinstance(error, json.JSONDecodeError | UnicodeDecodeError):
+            self.protocol.refuse(None, lsp.ErrorCodes.ParseError, "this message isn't JSON")
+        else:
+            super().report_server_error(error, source)
+
+    def _announce(self, outcome: Checked) -> None:
+        if self.wants_status:
+            self.protocol.notify(STATUS, status_of(outcome))
 
     def buffer(self, document: lsp.TextDocumentIdentifier) -> Buffer | None:
         return self.session.editor.buffers.get(document.uri)
@@ -96,6 +111,8 @@ def _initialize(params: lsp.InitializeParams) -> None:
     for folder in server.folders()[:1]:
         with suppress(OSError, ValueError):
             os.chdir(folder)
+    options = params.initialization_options
+    server.wants_status = isinstance(options, dict) and options.get("status") is True
     codec, session = server.workspace.position_codec, server.session
     session.editor = replace(session.editor, codec=codec, folders=server.folders())
     session.start()
@@ -158,37 +175,36 @@ def _closed(params: lsp.DidCloseTextDocumentParams) -> None:
     server.session.changed(server.session.editor.closing(params.text_document.uri))
 
 
-@server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=[" ", "#"]))
+@server.feature(
+    lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=[" ", "#", "["])
+)
 async def _completion(params: lsp.CompletionParams) -> lsp.CompletionList:
-    buffer, editor = server.buffer(params.text_document), server.session.editor
-    nothing = lsp.CompletionList(False, [])
-    if not (buffer and buffer.is_awml):
-        return nothing
-    if not (cursor := cursor_at(buffer.source, editor.offset(buffer, params.position))):
-        return nothing
+    buffer, session = server.buffer(params.text_document), server.session
+    if not buffer:
+        return lsp.CompletionList(False, [])
+    offset = session.editor.offset(buffer, params.position)
+    completion = Completion(buffer, offset, session.editor, is_settings=session.is_settings(buffer))
+    if completion.needs_a_check:
+        return lsp.CompletionList(True, await session.ask(buffer, completion.items) or [])
     # A list of fields at every space of an indentation would be in the way.
     values_only = bool(params.context and params.context.trigger_character == " ")
-    if not needs_other_files(cursor):
-        return completions(cursor, editor, values_only=values_only)
-
-    def answer(outcome: Checked) -> lsp.CompletionList:
-        run = outcome.run_of(buffer.real)
-        return completions(cursor, editor, Names(run) if run else None)
-
-    return await server.session.ask(buffer, answer) or lsp.CompletionList(True, [])
+    return lsp.CompletionList(False, completion.items(values_only=values_only))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_HOVER)
 async def _hover(params: lsp.HoverParams) -> lsp.Hover | None:
-    buffer, editor = server.buffer(params.text_document), server.session.editor
-    if not (buffer and buffer.contents):
+    if not (buffer := server.buffer(params.text_document)):
+        return None
+    editor, is_settings = server.session.editor, server.session.is_settings(buffer)
+    contents = Contents.of(buffer.source, is_settings=True) if is_settings else buffer.contents
+    if not contents:
         return None
 
     def answer(_: Checked, names: Names, mention: Mention) -> tuple[Span, str] | None:
         words = described(names, mention)
         return (mention.span, words) if words else None
 
-    found = meaning_at(buffer.contents, editor.offset(buffer, params.position))
+    found = meaning_at(contents, editor.offset(buffer, params.position))
     if not (found := found or await server.about_mention(params, answer)):
         return None
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, found[1]), editor.range(found[0]))
@@ -262,9 +278,17 @@ async def _code_actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
     return await server.session.ask(buffer, answer) or []
 
 
+@server.command(GO_TO_REASON)
+async def _go_to_reason(place: lsp.Location) -> None:
+    params = lsp.ShowDocumentParams(place.uri, take_focus=True, selection=place.range)
+    await server.window_show_document_async(params)
+
+
 @server.feature(DIAGRAM)
 async def _diagram(params: Any) -> LiveDiagram | None:
-    """Takes a `textDocument`, as the protocol's own requests do."""
-    if not (buffer := server.buffer(params.textDocument)):
-        return None
-    return await server.session.ask(buffer, lambda outcome: diagram_of(outcome, buffer))
+    """Takes a `textDocument`, as the protocol's own requests do. It needn't be open."""
+    uri = getattr(getattr(params, "textDocument", None), "uri", None)
+    if not isinstance(uri, str):
+        raise JsonRpcInvalidParams("give textDocument.uri")
+    await server.session.catch_up()
+    return await server.session.ask(None, lambda outcome: diagram_of(outcome, uri))

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
-from awml.finding import Finding, Report
+from awml.finding import Finding, Note, Report
 from awml.server.checker import Checked
 from awml.server.editor import Buffer
 from awml.source import Source, Span
@@ -49,6 +49,11 @@ class Provisional:
                 if span and _identity(found) not in known:
                     findings.append(replace(found, span=span))
         return findings
+
+    def notices(self, buffer: Buffer) -> list[Note]:
+        """Those of the last whole check, where they now stand."""
+        last = self._last.notices.get(buffer.real, ())
+        return [Note(now, words) for span, words in last if (now := _moved(span, buffer.source))]
 
     def _alone(self, buffer: Buffer) -> Report:
         return self._workspace.check(Request([buffer.source.file], alone=True)).report

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from awml.server.checker import Checked, Checker
 from awml.server.diagnostics import Publisher
 from awml.server.editor import Buffer, Editor
 from awml.server.provisional import Provisional
+from awml.workspace.projects import SETTINGS_NAMES
 
 T = TypeVar("T")
 
@@ -30,7 +32,9 @@ _log = logging.getLogger(__name__)
 
 
 class Session:
-    def __init__(self, publisher: Publisher) -> None:
+    def __init__(self, publisher: Publisher, announce: Callable[[Checked], None]) -> None:
+        """`announce` is given each outcome, once its findings have been published."""
+        self._announce = announce
         self.editor = Editor()
         self._publisher = publisher
         self._checker = Checker()
@@ -69,13 +73,23 @@ class Session:
         self._settled.clear()
         self._check_now()
 
-    async def ask(self, buffer: Buffer, question: Callable[[Checked], T]) -> T | None:
-        """Answer from a check of the text as it is. None if it has been changed meanwhile."""
+    async def catch_up(self) -> None:
+        """Look at the disk now. Only a change leads to a check."""
+        if await self._look_at_disk():
+            self.disk_changed()
+
+    def is_settings(self, buffer: Buffer) -> bool:
+        """By its name, or because the last check read it as settings."""
+        was_read = bool(self._outcome and buffer.real in self._outcome.settings_files)
+        return was_read or os.path.basename(buffer.uri) in SETTINGS_NAMES
+
+    async def ask(self, buffer: Buffer | None, question: Callable[[Checked], T]) -> T | None:
+        """Answer from a check of the texts as they are. None if the buffer has since changed."""
         if self._pause:
             self._check_now()
         await self._settled.wait()
         outcome = self._outcome
-        if not outcome or outcome.editor.buffers.get(buffer.uri) is not buffer:
+        if not outcome or (buffer and outcome.editor.buffers.get(buffer.uri) is not buffer):
             return None
         return await self._in_thread(lambda: question(outcome))
 
@@ -95,7 +109,8 @@ class Session:
         *_, buffer = self.editor.buffers.values()  # The last that was typed in.
         if buffer.format and len(buffer.text) <= _CHARACTERS_CHECKED_AT_ONCE:
             with suppress(UsageError):  # The whole check will say what is wrong.
-                self._publisher.publish(buffer.uri, self._provisional.findings(buffer), self.editor)
+                shown = self._provisional.findings(buffer), self._provisional.notices(buffer)
+                self._publisher.publish(buffer.uri, *shown, self.editor)
 
     async def _keep_checking(self) -> None:
         await self._wanted.wait()  # Nothing may be sent until the client is ready.
@@ -106,6 +121,7 @@ class Session:
                 await self._round()
             except Exception:
                 _log.exception("a check went wrong")
+                self._outcome = None
                 self._next_look = time.monotonic() + _BETWEEN_LOOKS[0]
                 self._settled.set()
 
@@ -123,6 +139,7 @@ class Session:
         if editor is self.editor:
             self._outcome = outcome
             self._publisher.publish_all(outcome)
+            self._announce(outcome)
             if not self._wanted.is_set():
                 self._settled.set()
 

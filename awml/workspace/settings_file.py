@@ -148,9 +148,13 @@ def _table(used: Collection[object]) -> Record:
     return Record(_WrittenSettings, (*_FIELDS, *sections))
 
 
+def settings_table() -> Record:
+    return _table(_SECTIONS)
+
+
 def settings_schema() -> Schema:
     title = {"title": "awml settings (.awml.yaml)"}
-    return title | schema_of(_table(_SECTIONS)) | {"type": ["object", "null"]}
+    return title | schema_of(settings_table()) | {"type": ["object", "null"]}
 
 
 def _refusal(span: Span, message: str, advice: str) -> UsageError:

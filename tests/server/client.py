@@ -51,15 +51,33 @@ def edited(text, edits):
     return text
 
 
+def _converter():
+    """lsprotocol's own takes any code action that has a command for a bare command."""
+    converter = pytest_lsp.client.default_converter()
+    converter.register_structure_hook(
+        lsp.Command | lsp.CodeAction, lambda data, _: converter.structure(data, lsp.CodeAction)
+    )
+    return converter
+
+
 class TestEditor:
     __test__ = False
 
     def __init__(self):
-        self.client = pytest_lsp.LanguageClient(
-            converter_factory=pytest_lsp.client.default_converter
-        )
+        self.client = pytest_lsp.LanguageClient(converter_factory=_converter)
         self.texts, self.versions, self.published, self.registered = {}, {}, [], []
+        self.statuses = []
         self._news = asyncio.Event()
+
+        @self.client.feature("awml/status")
+        def status(params):
+            self.statuses.append(params)
+            self._news.set()
+
+        @self.client.feature(lsp.WINDOW_SHOW_DOCUMENT)
+        def show_document(params):
+            self.client.shown_documents.append(params)
+            return lsp.ShowDocumentResult(success=True)
 
         @self.client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
         def published(params):
@@ -151,11 +169,12 @@ class TestEditor:
 
 
 @asynccontextmanager
-async def started(capabilities=SPARSE, folder="."):
+async def started(capabilities=SPARSE, folder=".", options=None):
     editor = TestEditor()
     await editor.client.start_io(*COMMAND, env=os.environ | {"PYTHONPATH": str(ROOT)})
     try:
         params = lsp.InitializeParams(capabilities, root_uri=folder and uri(folder))
+        params.initialization_options = options
         editor.capabilities = (await editor.client.initialize_session(params)).capabilities
         yield editor
     finally:

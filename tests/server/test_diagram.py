@@ -1,9 +1,12 @@
 import json
+import os
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.server.client import name_of, uri
-from tests.server.projects import MARKED, joined
-from tests.support import awkward_workflow
+from tests.server.projects import ACTING, INTAKE, MARKED, joined
+from tests.support import ROOT, awkward_workflow
 
 
 async def diagram(editor, name):
@@ -44,4 +47,48 @@ async def test_any_file_gets_an_answer_and_its_text_stays_text(editor):
     assert "plan" in leads((await diagram(editor, "ww.yaml")).pictures)["ww.yaml", 4].lower()
     editor.open("compose.yaml", "services: {}")
     assert "no workflow" in (await diagram(editor, "compose.yaml")).findings
-    assert await diagram(editor, "closed.yaml") is None
+    editor.open(".awml.yaml", "")
+    assert not (await diagram(editor, ".awml.yaml")).isWorkflow
+
+
+@pytest.mark.parametrize("others", [0, 50])
+async def test_a_file_that_is_not_open_is_followed_until_it_is_gone(others, editor, write):
+    joined(write)
+    for number in range(others):
+        write(f"more/{number}.yaml", INTAKE)
+    name = "sub/acting.yaml"
+    assert (await diagram(editor, name)).findings == "<p>No findings.</p>"
+    editor.open("intake.yaml", MARKED)
+    assert "untrusted text" in leads((await diagram(editor, name)).findings)[name, 10]
+    write(name, ACTING.replace("The act", "Just saved"))
+    assert "Just saved" in (await diagram(editor, name)).pictures
+    os.rename(name, "sub/moved.yaml")
+    gone = await diagram(editor, name)
+    assert gone.pictures == "" and "sub/acting.yaml no longer exists" in gone.findings
+    editor.open(name, ACTING)
+    assert "t on disk" in (await diagram(editor, name)).findings
+
+
+async def test_a_file_that_the_check_leaves_out_is_drawn_with_its_findings(editor, write):
+    name = "old/.github/workflows/triage.yml"
+    write(".awml.yaml", "exclude: [old]")
+    write(name, (ROOT / "fixtures/github/.github/workflows/triage.yml").read_bytes())
+    drawn = await diagram(editor, name)
+    assert "<svg" in drawn.pictures and "failure 1" in drawn.findings
+
+
+async def test_with_broken_settings_it_never_says_that_all_is_well(editor, write):
+    joined(write)
+    write(".awml.yaml", "accepted: [")
+    findings = (await diagram(editor, "intake.yaml")).findings
+    assert "no verdict" in findings and "No findings" not in findings
+
+
+async def test_the_numbers_are_the_files_own_and_each_repair_is_told(editor, write):
+    joined(write, MARKED)
+    write("a.yaml", INTAKE.replace("kind: code", "kind: cdoe"))
+    write("sub/z.yaml", ACTING)
+    drawn = await diagram(editor, "sub/z.yaml")
+    (row,) = leads(drawn.findings).values()
+    assert row.startswith("failure 1 ") and "review" in row.partition("repair")[2]
+    assert "failure 1" in drawn.pictures

@@ -58,6 +58,7 @@ async def test_every_format_gets_the_findings_of_the_command(write, cli):
         f"{'failure' if d.severity == 1 else 'warning'}[{d.code}]: {d.message.splitlines()[0]}"
         for name, each in editor.shown().items()
         for d in each.diagnostics
+        if d.code
     )
     assert shown == sorted(r for r in rows.splitlines() if ": failure[" in r or ": warning[" in r)
     assert len(shown) > 50
@@ -198,6 +199,42 @@ async def test_in_a_large_project_a_files_own_findings_come_first(write):
         assert within(editor.text(name), first[1].range) == "{ from: act, to: send, kind: data }"
         editor.replace(name, "from: copy, to: act, kind: data", "from: act, to: copy, kind: hidden")
         await editor.until(lambda: "untrusted.outside" not in editor.codes()[name])
+
+
+@pytest.mark.parametrize("others", [0, 50])
+async def test_the_commands_notices_are_shown_and_move_with_the_text(others, write, cli):
+    write("steps.yaml", flows := "workflows: [{name: fix, steps: [a: A]}]\n")
+    write("ww.yaml", "imports: [steps.yaml]\n" + flows)
+    for number in range(others):
+        write(f"more/{number}.yaml", INTAKE)
+    (notice,) = json.loads(cli("check", "--json").out)["notices"]
+    name = notice["file"]
+    async with started() as editor:
+        editor.open(name)
+        await editor.shows({name: [None]})
+        editor.published.clear()
+        editor.set(name, "# More.\n" + editor.text(name))
+        await editor.shows({name: [None]})
+        (shown,) = editor.published[0].diagnostics
+        assert (shown.message, shown.range.start.line) == (notice["message"], notice["line"])
+
+
+async def test_an_editor_that_asks_is_told_what_is_checked(write):
+    async with started(options={"status": True}) as editor:
+
+        async def says(**said):
+            await editor.until(
+                lambda: any(said.items() <= s._asdict().items() for s in editor.statuses[-1:])
+            )
+
+        await says(files=0, problem=None)
+        joined(write, MARKED)
+        await says(files=2, failures=1, warnings=0)
+        editor.open(".awml.yaml", "pedantic: 5")
+        await editor.until(lambda: editor.statuses[-1].problem)
+        assert editor.statuses[-1].problem.startswith(".awml.yaml:1:11: ")
+        editor.close(".awml.yaml")
+        await says(problem=None)
 
 
 async def test_bad_text_neither_kills_it_nor_leaves_it_stale(editor):

@@ -2,6 +2,7 @@ import pytest
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
+from awml.workspace.catalogue import check_called
 from tests.server.client import name_of, within
 from tests.server.projects import ACCEPTED, ACTING, INTAKE, LEAK, MARKED, joined
 from tests.support import EXAMPLES
@@ -48,6 +49,26 @@ async def test_hover_explains_a_field_a_word_and_a_part(editor, write):
         '  intake.yaml:4:5: trigger "mail" is untrusted',
     ]
     assert (await hover("yaml#no‸tes")).startswith('context "notes" in intake.yaml: Notes')
+
+
+async def test_hover_explains_a_wait_a_tier_a_guard_and_the_settings(editor):
+    parts = 'parts:\n- { kind: trigger, wait: P1DT12H }\n- { kind: outside, label: "Go: Ask" }\n'
+    editor.open("a.yaml", f'awml: "0.11"\n{parts}lines:\n- label: "[over 5] it"\n- label: Plain')
+    editor.open(".awml.yaml", "warnings: { warn.do-by-code: off }\n" + ACCEPTED)
+
+    async def hover(marked, name="a.yaml"):
+        params = lsp.HoverParams(**editor.place(name, marked))
+        found = await editor.client.text_document_hover_async(params)
+        return found and found.contents.value
+
+    assert (await hover("P1‸DT")).startswith("P1DT12H: 1 day and 12 hours. On a trigger")
+    assert "A person says yes first" in await hover("A‸sk")
+    assert (await hover("ov‸er")).startswith("[over 5]: a guard.")
+    assert await hover("Pla‸in") is None
+    assert (await hover("rea‸son", ".awml.yaml")).startswith("reason (required): Why")
+    assert await hover("of‸f", ".awml.yaml") == "off: It isn't reported."
+    for check in ("warn.do-by-code", "untrusted.outside"):
+        assert check_called(check).about in await hover(f"‸{check}", ".awml.yaml")
 
 
 async def test_definitions_and_references_cross_files(editor, write):

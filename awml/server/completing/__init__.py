@@ -1,0 +1,1 @@
+"""What may be written at the cursor, with a module for each sort of place."""
