@@ -62,6 +62,8 @@ class Edits:
         for source, edits in changes:
             uri, buffer = self._editor.uri(source.file), self._editor.buffer_of(source.file)
             if not self._files.exists(source.file):
+                if source.text:  # It was read from git, at a ref.
+                    return None
                 created.append(lsp.CreateFile(uri))
             if not edits or (created and not self._may_create):
                 return None

@@ -40,6 +40,7 @@ class Completion:
             return items_of(tiers[1], tiers[0], editor)
         else:
             run = outcome and outcome.run_of(buffer.real)
-            suggestions = in_workflow(cursor, Names(run) if run else None) if cursor else ()
+            names = Names(run, outcome.workspace) if outcome and run else None
+            suggestions = in_workflow(cursor, names) if cursor else ()
         wanted = (each for each in suggestions if not (values_only and each.icon is Icon.Property))
         return items_of(wanted, cursor.word, editor, is_quoted=bool(cursor.quote)) if cursor else []

@@ -102,8 +102,8 @@ def _said(sentence: str) -> str:
 
 
 def _place(span: Span, editor: Editor) -> str:
-    start = editor.position(span.source, span.offsets.start)
-    return json.dumps([editor.uri(span.file), start.line, start.character])
+    place = editor.location(span)
+    return json.dumps([place.uri, place.range.start.line, place.range.start.character])
 
 
 def _row(each: Numbered, sheet: Sheet, editor: Editor) -> str:

@@ -15,7 +15,7 @@ from awml.server.contents import Contents
 from awml.source import Source, Span
 from awml.source.files import nearby
 from awml.workspace.disk import Overlay
-from awml.workspace.projects import is_inside
+from awml.workspace.projects import is_inside, upwards
 
 
 def spelt(real: str) -> str:
@@ -30,6 +30,17 @@ def real_name(uri: str) -> str | None:
         return os.path.realpath(os.path.basename(uri.partition(":")[2]) + ".yaml")
     path = to_fs_path(uri)
     return os.path.realpath(path) if path and "\0" not in path else None
+
+
+def _in_the_work_tree(file: str) -> str:
+    """A clone that is read at a ref goes by the folder `ROOT@REF`, which no editor can open."""
+    path = os.path.abspath(file)
+    for folder in upwards(path) if "@" in path else ():
+        root, at, _ = os.path.basename(folder).rpartition("@")
+        root = os.path.join(os.path.dirname(folder), root)
+        if at and not os.path.exists(folder) and os.path.isdir(root):
+            return root + path.removeprefix(folder)
+    return file
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,4 +158,4 @@ class Editor:
         return lsp.Range(*(self.position(span.source, offset) for offset in ends))
 
     def location(self, span: Span) -> lsp.Location:
-        return lsp.Location(self.uri(span.file), self.range(span))
+        return lsp.Location(self.uri(_in_the_work_tree(span.file)), self.range(span))

@@ -51,6 +51,8 @@ def _meaning(item: WrittenItem, field: Field, text: str) -> str | None:
 
 
 def described(names: Names, mention: Mention) -> str | None:
+    for part in names.real_parts(mention):
+        return printable(f"{quote(part.id)} in {place(part.span())}: {part.label}")
     defined = names.definition(mention)
     contents = defined and names.contents(defined.span.file)
     if not (defined and contents):

@@ -89,7 +89,8 @@ class Server(LanguageServer):
 
         def answer(outcome: Checked) -> T | None:
             run = outcome.run_of(buffer.real)
-            return question(outcome, Names(run), mention) if run and mention else None
+            names = Names(run, outcome.workspace) if run else None
+            return question(outcome, names, mention) if names and mention else None
 
         return await self.session.ask(buffer, answer) if mention else None
 
@@ -176,7 +177,7 @@ def _closed(params: lsp.DidCloseTextDocumentParams) -> None:
 
 
 @server.feature(
-    lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=[" ", "#", "["])
+    lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=list(" #[./"))
 )
 async def _completion(params: lsp.CompletionParams) -> lsp.CompletionList:
     buffer, session = server.buffer(params.text_document), server.session
@@ -213,8 +214,9 @@ async def _hover(params: lsp.HoverParams) -> lsp.Hover | None:
 @server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
 async def _definition(params: lsp.DefinitionParams) -> list[lsp.Location] | None:
     def answer(outcome: Checked, names: Names, mention: Mention) -> list[lsp.Location] | None:
-        defined = names.definition(mention)
-        return [outcome.editor.location(defined.name_span)] if defined else None
+        if defined := names.definition(mention):
+            return [outcome.editor.location(defined.name_span)]
+        return [outcome.editor.location(part.span()) for part in names.real_parts(mention)] or None
 
     return await server.about_mention(params, answer)
 

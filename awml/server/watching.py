@@ -2,10 +2,12 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
+from awml.source import FileSystem
 from awml.source.files import FolderEntry
 from awml.workspace.disk import Disk, Listing
+from awml.workspace.git import commit_at
 
 _CLOCK_TICK_NS = 20_000_000
 
@@ -26,14 +28,14 @@ class WatchedDisk(Disk):
 
     def forget(self) -> None:
         super().forget()
-        self._seen: dict[tuple[Callable[[str], object], str], object] = {}
+        self._seen: dict[tuple[Callable[..., object], tuple[str, ...]], object] = {}
 
-    def _note(self, look: Callable[[str], object], path: str) -> None:
-        if (look, path) not in self._seen:
-            self._seen[look, path] = look(path)
+    def _note(self, look: Callable[..., object], *at: str) -> None:
+        if (look, at) not in self._seen:
+            self._seen[look, at] = look(*at)
 
     def has_changed(self) -> bool:
-        return any(look(path) != seen for (look, path), seen in self._seen.items())
+        return any(look(*at) != seen for (look, at), seen in self._seen.items())
 
     def read(self, path: str) -> bytes:
         self._note(_stamp, path)
@@ -53,5 +55,16 @@ class WatchedDisk(Disk):
 
     def listing(self, root: str) -> Listing | None:
         listing = super().listing(root)
-        self._seen.setdefault((self._listed, root), listing)
+        self._seen.setdefault((self._listed, (root,)), listing)
         return listing
+
+    def remotes(self, root: str) -> Mapping[str, str]:
+        self._note(_stamp, os.path.join(root, ".git", "config"))
+        return super().remotes(root)
+
+    def at_ref(self, root: str, ref: str) -> FileSystem | None:
+        self._note(self._commit, root, ref)
+        return super().at_ref(root, ref)
+
+    def _commit(self, root: str, ref: str) -> object:
+        return commit_at(root, ref, super().remotes(root))

@@ -1,6 +1,5 @@
 """What may be written in an AWML file."""
 
-import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -16,24 +15,22 @@ from awml.model import (
     LineKind,
     Part,
     PlatformName,
-    Ref,
     Version,
     Workflow,
 )
-from awml.model.grammars import ID, REF
+from awml.model.grammars import ID
 from awml.rules import RULES
 from awml.schema.shapes import Field, ListOf, Record
 from awml.server.completing.fields import field_at, keys, record_at, words
 from awml.server.completing.labels import has_choices, in_label
+from awml.server.completing.refs import refs
 from awml.server.completing.suggestion import Icon, Suggestion
 from awml.server.contents import WrittenItem
 from awml.server.cursor import Cursor
 from awml.server.meanings import DURATIONS, in_words, is_duration
 from awml.server.navigation import Names
 from awml.source import Path, Source
-from awml.source.files import relative_to
 
-_MOST_REFS = 500
 _WIRING = {"comments.tie-only", "ties.comment", "triggers.no-line-in", "contexts.written-by-steps"}
 """The checks that judge a line by its kind and those of its ends, and by nothing else."""
 
@@ -81,7 +78,7 @@ def _values(
     cursor: Cursor, names: Names | None, item: WrittenItem, field: Field, way: Path
 ) -> Iterable[Suggestion]:
     if field.key == "ref":
-        return _refs(cursor, item, names) if names and not way else ()
+        return refs(cursor, item, names) if names and not way else ()
     if field.names is PlatformName:
         platforms = names.run.project.platforms if names else ()
         return [Suggestion(each.id, Icon.Reference, each.label) for each in platforms]
@@ -162,24 +159,3 @@ def _may_join(tail: Kind | None, head: Kind | None, kind: LineKind, version: Ver
     flow = Flow(Workflow(*place, version=version, parts=parts, lines=lines))
     rules = (rule for rule in RULES if rule.check.id in _WIRING and rule.check.since <= version)
     return not any(True for rule in rules if rule.on_flow for _ in rule.on_flow(flow))
-
-
-def _refs(cursor: Cursor, item: WrittenItem, names: Names) -> list[Suggestion]:
-    """Each part that the ref could name; in a large project, the files first."""
-    kinds = {item.kind} if item.kind else KINDS_WITH["ref"]
-    kinds = {Kind.TRIGGER if kind is Kind.OUTSIDE else kind for kind in kinds}
-    typed, has_file, _ = cursor.typed.partition("#")
-    file, found = cursor.word.file, dict[str, list[Suggestion]]()
-    named = names.files_named(file, Ref(typed, "")) if has_file else ()
-    for flow in names.run.project.flows:
-        real = names.real(flow.file)
-        if real == names.real(file) or (has_file and real not in named) or real not in names.files:
-            continue
-        path = relative_to(real, os.path.dirname(names.real(file)))
-        name = typed if has_file else path
-        for part in flow.parts.values():
-            if part.kind in kinds and REF.pattern.fullmatch(ref := f"{name}#{part.id}"):
-                found.setdefault(name, []).append(Suggestion(ref, Icon.Reference, part.label))
-    if has_file or sum(map(len, found.values())) <= _MOST_REFS:
-        return [each for listed in found.values() for each in listed]
-    return [Suggestion(f"{name}#", Icon.File, leads_on=True) for name in found if typed in name]
