@@ -16,7 +16,7 @@ from awml.formats.github.repairs.wording import Advice, Change, Keeps, Loses, tr
 from awml.formats.github.syntax.workflow import Job, JobStep, WorkflowFile
 from awml.source.editing.path_edits import PathEdit, SetValue
 
-_USUAL_BOTS = "github-actions[bot]", "dependabot[bot]", "renovate[bot]"
+_USUAL_BOTS = "claude[bot]", "github-actions[bot]", "dependabot[bot]", "renovate[bot]"
 _OWN_BRANCH = "github.event.workflow_run.head_repository.full_name == github.repository"
 _BY_A_PERSON = "github.event.sender.type != 'Bot'"
 _SET_BY_TEMPLATES = {"labels": "labeled", "assignees": "assigned", "type": "typed"}
@@ -60,7 +60,8 @@ def _named_bots(subject: Subject, threat: Threat) -> Iterator[Repair]:
             e for e in threat.entries if e.guard and e.guard.at.path[-1:] == ("allowed_bots",)
         ]
         if opened and (guard := opened[0].guard) and text_at(setup.step, guard.at):
-            named = re.findall(r"[\w-]+\[bot\]", guard.at.source.text)
+            files = guard.at.source, *(each.site.source for each in subject.repository.workflows)
+            named = [bot for each in files for bot in re.findall(r"[\w-]+\[bot\]", each.text)]
             bots = ",".join(dict.fromkeys([*named, *_USUAL_BOTS]))
             edits = partial(fix_in, guard.at.source, [SetValue(guard.at.path, bots)])
             change, removes = Change.NAME_BOTS(bots), frozenset(opened)
@@ -151,13 +152,13 @@ class _Gate:
         return [event for event in self._workflow.subscriptions if event in keys]
 
     def _open_events(self, closed: Sequence[str]) -> list[str]:
-        """The others that start the jobs. A button that takes no item would only sweep again."""
+        """The others that start the jobs on one item. Any other would only sweep again."""
         return [
             event
             for event, waited in self._workflow.subscriptions.items()
-            if event not in (*closed, "workflow_call")
-            if event != "workflow_dispatch" or waited.child("inputs").fields
-            if all(may_run_on(job, event) for job in self._jobs)
+            if event_facts(event).author
+            or (event == "workflow_dispatch" and waited.child("inputs").fields)
+            if event not in closed and all(may_run_on(job, event) for job in self._jobs)
         ]
 
     def _closable(self, events: list[str]) -> list[str]:

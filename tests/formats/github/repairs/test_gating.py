@@ -275,13 +275,15 @@ def test_a_sweep_no_longer_starts_a_coder_and_a_maintainer_still_does():
     assert outcome(new, sweep("${{ secrets.BOT_PAT }}"))[0].finding.check == "agent.steered"
 
 
-def test_a_schedule_is_closed_only_if_the_coder_has_another_way_to_start():
+def test_a_schedule_is_closed_only_if_the_coder_can_also_be_started_on_one_item():
     coder = shell_agent("Fix one of the open issues, and open a pull request.")
     only, new = outcome(workflow(coder, on=NIGHTLY | {"issues": {"types": ["labeled"]}}))
     assert only.patch.consequences == "it still runs on issues, but it no longer runs on schedule"
     assert starts(new, "issues", **labelled("fix")) and not starts(new, "schedule")
-    text = workflow(coder, on=NIGHTLY | {"workflow_dispatch": {}})
-    assert outcome(text)[1] == text
+    for other in {"workflow_dispatch": {}}, {"workflow_run": {"workflows": ["CI"]}}:
+        text = workflow(coder, on=NIGHTLY | other)
+        files = {".github/workflows/ci.yml": workflow(run("make"), on="push", name="CI")}
+        assert outcome(text, files)[1] == text
 
 
 def test_an_earlier_model_is_gated_too_if_its_answer_starts_the_agent():
