@@ -245,7 +245,7 @@ def _needs_each_input(node: Node) -> bool:
     """Whether it is a Merge that gives nothing while one of its two inputs is empty."""
     if node.kind != "merge" or node.disabled or node.option("numberInputs") not in (None, 2):
         return False
-    if node.raw.get("alwaysOutputData") or node.continues_on_error:
+    if node.always_goes_on:
         return False
     how = node.text("combineBy") or node.text("combinationMode")
     pairs = how in ("combineAll", "combineByPosition", "mergeByPosition", "multiplex")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from awml.analysis.graphs import explore
+from awml.analysis.graphs import walk
 from awml.formats.n8n.behaviour.roles import NodeRole
 from awml.formats.n8n.dataflow.stores import is_table
 from awml.formats.n8n.dataflow.tracer import Tracer
@@ -17,6 +17,7 @@ _MATTER = (NodeRole.AI, NodeRole.ASK, NodeRole.CALL, NodeRole.CLASSIFIER, NodeRo
 _WHOLE_WORDS = re.compile(r"\^(?:\w+|\((?:\?:)?\w+(?:\|\w+)*\))\$")
 """A regular expression that only lists what is allowed."""
 _SECRET = re.compile(r"secret|token|api.?key|authorization|password", re.IGNORECASE)
+_MAY_STOP = re.compile(r"return\s*(?:\[\s*\]|[;}]|$)|throw|\.push\(|\.filter\(", re.MULTILINE)
 _SENDER = re.compile(r"from|chat|wa_id|sender|user|\bid\b", re.IGNORECASE)
 
 
@@ -45,6 +46,8 @@ class _Screen:
         self._trigger, self._tracer, self._tells, self._hint = trigger, tracer, tells, hint
 
     def is_whole(self) -> bool:
+        if self._trigger.workflow.kinds.isdisjoint((*TESTS, "code")):
+            return False
         guards: set[Wire] = set()
 
         def unguarded(node: Node) -> list[Node]:
@@ -52,7 +55,8 @@ class _Screen:
             guards.update(filter(self._is_guarded, wires))
             return [wire.end for wire in wires if wire not in guards]
 
-        return not any(map(self._matters, explore(unguarded, [self._trigger]))) and bool(guards)
+        reached = (node for node, _ in walk(unguarded, [self._trigger]))
+        return not any(map(self._matters, reached)) and bool(guards)
 
     def _matters(self, node: Node) -> bool:
         instance = self._tracer.instance
@@ -89,7 +93,10 @@ class _Screen:
         if node.kind != "code" or node.disabled or node.text("language").startswith("py"):
             return
         code = node.text("jsCode")
-        if not (node.continues_on_error or node.has_error_output) and self._hint.search(code):
+        goes_on = node.has_error_output or (
+            node.continues_on_error if needed else node.always_goes_on
+        )
+        if not goes_on and (needed or _MAY_STOP.search(code)) and self._hint.search(code):
             from awml.formats.n8n.syntax.javascript.screening import tests_in_code
 
             yield from ((node, each) for each in tests_in_code(code, needed))

@@ -161,11 +161,18 @@ class Sinks:
         slots = [slot for slot in slots if slot.references and slot.sink is not SinkKind.CONTENT]
         return [*slots, Slot(SinkKind.CONTENT, (), content)] if content else slots
 
+    @cached_property
+    def _has_senders(self) -> bool:
+        triggers = (node for node in self._instance.behaviours if node.is_trigger)
+        return any(
+            node.kind == "webhook" or trigger_named(node.service).is_chat for node in triggers
+        )
+
     def is_reply(self, node: Node) -> bool:
         """Whether it sends a chat message back to where the run's own message came from."""
         is_request = Trait.REQUEST in node.traits and requests.is_to_a_chat(node)
         is_chat = is_request or Trait.CHAT in node.traits
-        if not is_chat or self._instance.role(node) is not NodeRole.WRITE:
+        if not is_chat or self._instance.role(node) is not NodeRole.WRITE or not self._has_senders:
             return False
         slots = [each for each in self._instance.slots(node) if is_request or each.sink.is_target]
         address = [each for slot in slots for each in slot.references]

@@ -25,6 +25,11 @@ def switch(subject="$json.route", **options):
     return node("switch", 3.2, rules={"values": rules}, options=options)
 
 
+def old_switch(*words):
+    rules = {"rules": [{"value2": word, "output": 1} for word in words]}
+    return node("switch", 1, dataType="string", value1=expr("$json.route"), rules=rules)
+
+
 def callee(wiring="Start -> Which -> Look; Which -1> Run", **nodes):
     usual = {
         "Start": node("executeWorkflowTrigger"),
@@ -55,6 +60,8 @@ def test_route_that_a_tool_passes(route, is_steered):
     [
         (callee(Which=switch("$('Start').first().json.route")), False),
         (callee(Which=switch("$json.job")), True),
+        (callee(Which=old_switch("run")), False),
+        (callee(Which=old_switch("run", "look")), True),
         (callee(Which=switch(fallbackOutput=1)), True),
         (callee("Start -> Which -2> Run", Which=switch(fallbackOutput="extra")), False),
         (callee("Start -> Set -> Which -1> Run", Set=assign(route="run")), True),

@@ -99,6 +99,7 @@ def carried(unit):
         (post("dispatches", '{"event_type": "go"}'), {event("repository_dispatch", "go")}),
         (post("actions/workflows/a.yaml/dispatches"), {event("workflow_dispatch", "a.yaml")}),
         (post("https://api.github.com.example.org/repos/acme/app/issues"), set()),
+        (post("https://git.example.org/api/v3/repos/acme/app/issues"), {OPENED}),
         (post("https://n8n.example.org/webhook/in"), {Webhook("in")}),
     ],
 )

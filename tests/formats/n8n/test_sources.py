@@ -255,6 +255,7 @@ def test_agent_is_shown_an_uploaded_picture():
         (f"if (x) {{ if ({SENDER} !== 7) return []; }}", "steered"),
         (f"try {{ if ({SENDER} !== 7) throw 1; }} catch {{}}", "steered"),
         ("return items.filter(each => each.json.message.from.id === 7); //", "safe"),
+        ("const a = items.filter(each => each.json.message.from.id === 7); return a; //", "safe"),
         ("return items.filter(each => each.json.message.from.id === 7 || x); //", "steered"),
     ],
 )
@@ -334,3 +335,34 @@ def test_sender_that_is_tested_in_an_expression(test, expected):
 def test_webhook_that_tests_a_secret_of_its_own(test, expected):
     nodes = {"In": WEBHOOK, "Test": test, "AI": agent("$json.body"), "Run": SHELL}
     assert verdict("In -> Test -> AI; Run -tool> AI", **nodes) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("if (id !== 7) continue; kept.push(each);", "safe"),
+        ("if ([7].includes(id)) { kept.push(each); }", "safe"),
+        ("kept.push(each); if (id !== 7) continue;", "steered"),
+        ("if (id === 7) kept.push(each); else kept.push({ refused: true });", "steered"),
+        ("if (id === 7) kept.push(each); else kept = items;", "steered"),
+    ],
+)
+def test_sender_that_is_tested_in_a_loop(body, expected):
+    loop = f"for (const each of items) {{ const id = each.json.message.from.id; {body} }}"
+    nodes = {"In": node("telegramTrigger"), "Code": code(f"let kept = []; {loop} return kept;")}
+    reader = agent("$('In').item.json.message.text")
+    assert verdict("In -> Code -> AI; Run -tool> AI", AI=reader, Run=SHELL, **nodes) == expected
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        testing(condition(SENDER, "equals", "7")),
+        code(f"if ({SENDER} !== 7) return []; return items"),
+    ],
+)
+def test_a_test_that_always_gives_an_item_stops_nobody(test):
+    nodes = {"In": node("telegramTrigger"), "AI": agent("$('In').item.json.message"), "Run": SHELL}
+    wiring = "In -> Test -> AI; Run -tool> AI"
+    assert verdict(wiring, Test=test, **nodes) == "safe"
+    assert verdict(wiring, Test=test | {"alwaysOutputData": True}, **nodes) == "steered"

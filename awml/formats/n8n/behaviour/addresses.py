@@ -34,6 +34,8 @@ _EVENTS_OF_ROUTES = {
     "pulls/*/comments": ("pull_request_review_comment", "created"),
     "pulls/*/reviews": _REVIEWED,
 }
+_ENTERPRISE = "/api/v3/"
+"""Where GitHub Enterprise Server has its API, on any host."""
 _NAME = re.compile(r"[\w.-]+")
 _NUMBER = re.compile(r"(?<=/)(?:\d+|\{\})(?=/|$)")
 _LABEL_LIST = re.compile(r'"labels"\s*:\s*\[([^\]{}]*)\]')
@@ -78,9 +80,10 @@ def _of_an_operation(node: Node) -> Iterator[GithubEvent]:
 
 def _of_a_request(node: Node) -> Iterator[GithubEvent]:
     host, path = requests.address(node)
-    first, owner, name, route = [*path.strip("/").split("/", 3), "", "", ""][:4]
+    is_github = host == "api.github.com" or path.startswith(_ENTERPRISE)
+    first, owner, name, route = [*path.removeprefix(_ENTERPRISE).strip("/").split("/", 3), "", "", ""][:4]
     repository = _repository(owner, name)
-    if host != "api.github.com" or first != "repos" or not repository or requests.only_gets(node):
+    if not is_github or first != "repos" or not repository or requests.only_gets(node):
         return
     if route == "dispatches":
         given = dict(requests.fixed_arguments(node)).get("event_type", "")

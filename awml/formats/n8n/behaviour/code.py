@@ -60,6 +60,11 @@ def reader_for(node: Node) -> "CodeReader | None":
     return parsed_code(text) if text and not node.is_langchain else None
 
 
+def may_call_out(text: str) -> bool:
+    """A quick test, for JavaScript or Python, which is false only if code makes no request."""
+    return any(word in text for word in _ACTING_WORDS)
+
+
 def may_act(node: Node) -> bool:
     """Whether a node's code is written by an expression, or does more than compute."""
     code = code_of(node)

@@ -63,7 +63,8 @@ def can_name_a_target(node: Node, field: ItemField) -> bool:
     if Trait.AGENT in node.traits or not node.is_known or not field:
         return True
     if field[0] == "body":
-        return "fullResponse" in str(node.option("options")) or Trait.REQUEST not in node.traits
+        options = str(node.option("options"))
+        return "fullResponse" in options or "body" in options or Trait.REQUEST not in node.traits
     return field[0] in _ANSWER_KEYS and field[:2] not in (("message", "chat"), ("message", "from"))
 
 

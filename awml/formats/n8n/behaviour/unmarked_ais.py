@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from awml.automation.knowledge.models import gives_text, provider_at
-from awml.formats.n8n.behaviour.code import code_of, effects_of
+from awml.formats.n8n.behaviour.code import code_of, effects_of, may_call_out
 from awml.formats.n8n.behaviour.roles import Behaviour, NodeRole
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.syntax.export import Node
 from awml.formats.n8n.syntax.expressions import literal
 
 if TYPE_CHECKING:
-    from awml.automation.agents.catalogue import AgentEntry
+    from awml.automation.agents.catalogue import AgentEntry, Catalogue
 
 SHELLS = ("executeCommand", "ssh")
 _URL = re.compile(r"""(?:https?://[^\s'"`/]+|[}'"])/[^\s'"`]+""")
@@ -23,7 +23,7 @@ _URL = re.compile(r"""(?:https?://[^\s'"`/]+|[}'"])/[^\s'"`]+""")
 def unmarked_ai(node: Node) -> Behaviour | None:
     if Trait.CODE in node.traits:
         asks = node.attached("ai_languageModel") or (
-            names_a_model(code_of(node).text) and effects_of(node).calls_out
+            may_ask_a_model(code_of(node).text) and effects_of(node).calls_out
         )
         if not asks or node.users:
             return None
@@ -39,7 +39,9 @@ def has_a_shell(node: Node) -> bool:
     return agent is not None and bool(agent.tools) and not agent.hosted
 
 
-def names_a_model(code: str) -> bool:
+def may_ask_a_model(code: str) -> bool:
+    if not may_call_out(code):
+        return False
     urls = (url.lstrip("}'\"") for url in _URL.findall(code))
     return any(provider_at(url) and gives_text(url) for url in urls)
 
@@ -52,10 +54,15 @@ def _agent_run_by(node: Node) -> "AgentEntry | None":
 
 @lru_cache(maxsize=64)
 def _agent_in(script: str) -> "AgentEntry | None":
+    found = filter(None, map(_catalogue().for_command, _commands(script)))
+    return next((entry for entry, _ in found), None)
+
+
+@cache
+def _catalogue() -> "Catalogue":
     from awml.automation.agents.catalogue import Catalogue
 
-    found = filter(None, map(Catalogue().for_command, _commands(script)))
-    return next((entry for entry, _ in found), None)
+    return Catalogue()
 
 
 def _commands(script: str) -> Iterator[list[str]]:

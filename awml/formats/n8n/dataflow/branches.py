@@ -48,9 +48,9 @@ def skipped_nodes(start: Node, constants: Constants) -> frozenset[Node]:
 
 def _is_shut(wire: Wire, start: Node, values: Mapping[str, str]) -> bool:
     test = wire.start
-    if test.kind not in TESTS or test.continues_on_error or test.has_error_output:
+    if test.kind not in TESTS or test.always_goes_on or test.has_error_output:
         return False
-    if test.raw.get("alwaysOutputData") or test.text("mode") == "expression":
+    if test.text("mode") == "expression":
         return False
 
     def outcomes(output: int) -> list[bool | None]:
@@ -59,9 +59,11 @@ def _is_shut(wire: Wire, start: Node, values: Mapping[str, str]) -> bool:
     rules = range(len(mappings(test.option("rules", "values"))))
     if test.kind == "switch" and wire.output >= len(rules) > 0:
         return any(outcomes(rule) == [True] for rule in rules)
-    is_the_fallback = test.option("options", "fallbackOutput") == wire.output
-    is_the_fallback = is_the_fallback or test.option("fallbackOutput") == wire.output
-    return not is_the_fallback and False in outcomes(wire.output)
+    if wire.output in (test.option("options", "fallbackOutput"), test.option("fallbackOutput")):
+        return False
+    found = set(outcomes(wire.output))
+    # In an old Switch, several rules may lead to one output.
+    return found == {False} if test.option("rules", "rules") else False in found
 
 
 def _outcome(

@@ -8,7 +8,7 @@ from awml.automation.ports import CLOSED, Ports
 from awml.formats.n8n.behaviour.requests import request_behaviour
 from awml.formats.n8n.behaviour.roles import Behaviour, NodeRole, behaviour_of
 from awml.formats.n8n.behaviour.slots import Slot, runs_a_fixed_select, slots_of
-from awml.formats.n8n.behaviour.unmarked_ais import SHELLS, names_a_model, unmarked_ai
+from awml.formats.n8n.behaviour.unmarked_ais import SHELLS, may_ask_a_model, unmarked_ai
 from awml.formats.n8n.dataflow.calls import Calls
 from awml.formats.n8n.dataflow.joins import Joins
 from awml.formats.n8n.dataflow.stores import Store, Stores, stores_of
@@ -26,7 +26,7 @@ _STATED_ROLES = {
     "ai": NodeRole.AI,
 }
 _TYPES_OF_AIS = (LANGCHAIN, ".openAi", ".perplexity", ".executeWorkflow", *SHELLS)
-_CODE_KEYS = ("functionCode", "jsCode", "pythonCode")
+_CODE_KEYS = frozenset(("functionCode", "jsCode", "pythonCode"))
 _SERVED_BY_SETTINGS = (NodeRole.READ, NodeRole.WRITE, NodeRole.CONVERT)
 
 
@@ -94,7 +94,7 @@ def may_hold_ai(workflow: Values) -> bool:
 def _may_call_a_model(node: Values) -> bool:
     given = mapping(node, "parameters")
     if "httpRequest" not in str(node.get("type")):
-        return any(names_a_model(text_of(given.get(key))) for key in _CODE_KEYS)
+        return any(may_ask_a_model(text_of(given[key])) for key in given.keys() & _CODE_KEYS)
     url = literal(spelled_out(text_of(given.get("url")))).strip()
     is_a_post = "post" in str(given.get("method") or given.get("requestMethod")).lower()
     return (

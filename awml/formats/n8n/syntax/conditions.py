@@ -20,7 +20,7 @@ class Condition(NamedTuple):
 
 def conditions_on(node: Node, output: int) -> Iterator[Condition]:
     """What is true of every item that leaves by an output."""
-    if node.disabled or output < 0:
+    if node.disabled or output < 0 or (output == 0 and node.always_goes_on):
         return
     if node.kind == "switch":
         rules = mappings(node.option("rules", "values"))

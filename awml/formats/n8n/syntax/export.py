@@ -146,6 +146,11 @@ class Node:
         )
 
     @property
+    def always_goes_on(self) -> bool:
+        """Whether its first output gets an item even if it fails, or lets none through."""
+        return self.continues_on_error or self.raw.get("alwaysOutputData") is True
+
+    @property
     def has_error_output(self) -> bool:
         return self.raw.get("onError") == "continueErrorOutput"
 

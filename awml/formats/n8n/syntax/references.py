@@ -19,7 +19,7 @@ _INERT = frozenset(
         *("$agentInfo", "$env", "$execution", "$executionId", "$if", "$ifEmpty", "$itemIndex"),
         *("$jmesPath", "$jmespath", "$max", "$min", "$mode", "$nodeVersion", "$now", "$pageCount"),
         *("$position", "$prevNode", "$request", "$response", "$resumeWebhookUrl", "$runIndex"),
-        *("$secrets", "$today", "$tool", "$vars", "$workflow"),
+        *("$credentials", "$secrets", "$today", "$tool", "$vars", "$workflow"),
     )
 )
 
@@ -30,6 +30,8 @@ class Root(Enum):
     ANY = "a node whose name is worked out in the run, or a variable that has no rule"
     STATIC = "the workflow's static data"
     REPLY = "what the code's own requests get back"
+
+    __hash__ = object.__hash__  # An enum's own is Python code, and references are hashed often.
 
 
 class Reference(NamedTuple):

@@ -114,7 +114,7 @@ class CodeReader:
             earlier.add(asked)
             if (steps := self._steps.get(asked)) is None:
                 rule = _RULES.get(asked.syntax.type, CodeReader._other)
-                steps = self._steps[asked] = list(rule(self, asked))
+                steps = self._steps[asked] = list(filter(_may_hold_text, rule(self, asked)))
             for step in steps:
                 if isinstance(step, Reference):
                     found[step._replace(is_figure=True) if asked.is_figure else step] = None
@@ -180,10 +180,10 @@ class CodeReader:
     def _object(self, asked: _Question) -> _Steps:
         path = asked.path
         entries = _entries(asked.syntax)
-        keys = [key for key, _ in entries]
+        keys = entries.keys
         if path[:1] == ("json",) and path[1:] and path[1] in keys and "json" not in keys:
             return  # It is an item's fields with no wrapper, and is asked for those too.
-        for key, entry in entries:
+        for key, entry in entries.for_key(path[0] if path else ANY_KEY):
             if key is None:
                 yield asked.of(entry, path)
             elif not path:
@@ -248,10 +248,26 @@ _RULES = {
 }
 
 
-@lru_cache(maxsize=256)
-def _entries(literal: Syntax) -> list[tuple[str | None, Syntax]]:
-    """The last comes first, since it overrules the others."""
-    return [(key_of(entry), entry) for entry in reversed(parts_of(literal))]
+class _Entries:
+    """Those of an object that is written out. The last comes first, since it overrules."""
+
+    def __init__(self, literal: Syntax) -> None:
+        self._all = [(key_of(entry), entry) for entry in reversed(parts_of(literal))]
+        self.keys = {key for key, _ in self._all}
+
+    def for_key(self, wanted: str) -> list[tuple[str | None, Syntax]]:
+        """Those that may give a key its value."""
+        fitting = wanted, ANY_KEY, None
+        return (
+            self._all if wanted == ANY_KEY else [each for each in self._all if each[0] in fitting]
+        )
+
+
+_entries = lru_cache(maxsize=256)(_Entries)
+
+
+def _may_hold_text(step: _Question | Reference) -> bool:
+    return isinstance(step, Reference) or step.syntax.type not in LEAVES
 
 
 def _result(does: Builtin, name: str, given: list[Syntax], asked: _Question) -> _Steps:

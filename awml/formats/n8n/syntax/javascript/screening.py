@@ -9,6 +9,8 @@ from awml.formats.n8n.syntax.javascript.reader import CodeReader, parsed_code, p
 from awml.formats.n8n.syntax.javascript.tree import (
     ANY_KEY,
     FUNCTIONS,
+    INDEX,
+    LITERALS,
     arguments,
     child,
     key_of,
@@ -94,14 +96,44 @@ class _Screen:
         return values if len(variable.values) == 1 and not is_set_again else []
 
     def _of_result(self, value: Syntax) -> Iterator[_Sides]:
-        """`return items.filter(test)`, or an item whose needed field is a test's outcome."""
+        """A list that was filtered or gathered, or an item whose needed field is a test's."""
+        value = next(iter(self._sole_value(value)), value) if not self._needed else value
         given = arguments(value)
-        if value.type == "call_expression" and method_of(value)[1] == "filter" and given:
+        if self._bindings.is_declared(value):
+            yield from self._of_a_list(value)
+        elif value.type == "call_expression" and method_of(value)[1] == "filter" and given:
             results = self._bindings.returned(given[0])
             if len(results) == 1:
                 yield from self.implied(results[0])
         elif self._needed and len(values := self._needed_in(value) or []) == 1:
             yield from self.implied(values[0])
+
+    def _of_a_list(self, name: Syntax) -> Iterator[_Sides]:
+        """What holds wherever something is added to a list that starts empty."""
+        if self._adds_a_constant():
+            return
+        values = self._bindings.variable(name)[0].values
+        added = [each for each in values if each.written or text_at(each.value) != "[]"]
+        if added and all(each.written == (INDEX,) for each in added):
+            first, *others = (list(self._around(each.value)) for each in added)
+            yield from (sides for sides in first if all(sides in other for other in others))
+
+    def _adds_a_constant(self) -> bool:
+        """Such an element holds no text, so no variable's values show it."""
+        calls = (call for call in self._bindings.calls if method_of(call)[1] in ("push", "unshift"))
+        return any(each.type in LITERALS for call in calls for each in arguments(call))
+
+    def _around(self, syntax: Syntax) -> Iterator[_Sides]:
+        """What the `if` statements round a part, and those that skip it, have found."""
+        while (outer := syntax.parent) and outer.type not in FUNCTIONS:
+            if outer.type == "if_statement" and syntax == child(outer, "consequence"):
+                yield from self.implied(child(outer, "condition"))
+            for earlier in parts_of(outer) if outer.type == "statement_block" else ():
+                if earlier == syntax:
+                    break
+                if earlier.type == "if_statement" and _skips(child(earlier, "consequence")):
+                    yield from self.implied(child(earlier, "condition"), is_true=False)
+            syntax = outer
 
     def _needed_in(self, value: Syntax) -> list[Syntax] | None:
         """What the items that are written out hold in the needed field. None if it isn't known."""
@@ -137,6 +169,13 @@ class _Screen:
         return False
 
     def _turns_away(self, branch: Syntax) -> bool:
-        last = (parts_of(branch) or [branch])[-1] if branch.type == "statement_block" else branch
-        ends = last.type in ("return_statement", "throw_statement")
+        ends = _last_of(branch).type in ("return_statement", "throw_statement")
         return ends and not self._lets_through(branch)
+
+
+def _skips(branch: Syntax) -> bool:
+    return _last_of(branch).type in ("break_statement", "continue_statement")
+
+
+def _last_of(branch: Syntax) -> Syntax:
+    return (parts_of(branch) or [branch])[-1] if branch.type == "statement_block" else branch
