@@ -10,16 +10,17 @@ from awml.formats.n8n.syntax.export import Workflow
 from awml.formats.n8n.syntax.shapes import workflows_in
 from awml.source import FileSystem, open_json, parse_json
 
-_GITHUB = re.compile(rb'\.github(?:"|Tool"|\.com)')
-_ENTERPRISE = re.compile(rb"api\\?/v3\\?/repos")
-_WEBHOOK = re.compile(rb"webhook(?:-test)?\\?/")
+_SIGNS_OF_SENDING = (
+    re.compile(rb'\.github(?:"|Tool"|\.com)'),
+    re.compile(rb"/v3\\?/repos"),
+    re.compile(rb"webhook(?:-test)?\\?/"),
+)
 _PATH = re.compile(rb'"(?:path|webhookId)"\s*:\s*"=?(?:\\?/)?((?:[\w.-]|\\?/)+)"')
 
 
 def sent_to_by(path: str, files: FileSystem) -> set[Address]:
     data = bytes_of(path, files)
-    signs = (_GITHUB, _ENTERPRISE, _WEBHOOK) if b"ttpRequest" in data else (_GITHUB,)
-    if not any(sign.search(data) for sign in signs):
+    if not any(sign.search(data) for sign in _SIGNS_OF_SENDING):
         return set()
     source = open_json(path, files.read, confidential=True)
     workflows = list(map(Workflow, workflows_in(source, parse_json(source))))

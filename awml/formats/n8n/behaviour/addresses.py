@@ -81,7 +81,12 @@ def _of_an_operation(node: Node) -> Iterator[GithubEvent]:
 def _of_a_request(node: Node) -> Iterator[GithubEvent]:
     host, path = requests.address(node)
     is_github = host == "api.github.com" or path.startswith(_ENTERPRISE)
-    first, owner, name, route = [*path.removeprefix(_ENTERPRISE).strip("/").split("/", 3), "", "", ""][:4]
+    first, owner, name, route = [
+        *path.removeprefix(_ENTERPRISE).strip("/").split("/", 3),
+        "",
+        "",
+        "",
+    ][:4]
     repository = _repository(owner, name)
     if not is_github or first != "repos" or not repository or requests.only_gets(node):
         return
