@@ -1,5 +1,6 @@
 """Take from an agent the credentials, and the rights of its token, that no step needs."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -182,7 +183,7 @@ class Lessening:
         holder = _holder_of(self._subject)
         old = mapping_of(holder.fields.get("permissions"))
         token = next((c for c in self.held if c.kind is CredentialKind.JOB_TOKEN), None)
-        is_needed = any(map(_may_write_contents, self._others))
+        is_needed = any(_may_write_contents(each, self._subject) for each in self._others)
         new = dict(old)
         if not old and not is_needed and (takes_over or (token and token.scopes)):
             new = {"contents": "read", "issues": "write", "pull-requests": "write"}
@@ -214,7 +215,7 @@ class Lessening:
             )
 
     def _forget_checkouts(self) -> None:
-        if any(re.search(_MAY_PUSH, _code_of(each)) or _ships(each) for each in self._others):
+        if any(_may_push(each, self._subject) for each in self._others):
             return
         can_push = any(
             "contents" in (c.scopes or ()) for c in self.held if c.kind is CredentialKind.JOB_TOKEN
@@ -268,8 +269,15 @@ def _holder_of(subject: Subject) -> MappingNode:
     return subject.job if "permissions" in subject.job.fields else subject.workflow
 
 
-def _code_of(step: JobStep) -> str:
-    return step.text("run") + step.child("with").text("script")
+def _code_of(step: JobStep, subject: Subject) -> str:
+    """With the text of each shell script that it runs in place of that script's name."""
+    used = (source for source, users in subject.repository.users.items() if step in users)
+    scripts = [each for each in used if each.file.endswith(".sh")]  # Others import by any name.
+    written = step.text("run") + step.child("with").text("script")
+    code = "\n".join([written, *(each.text for each in scripts)])
+    for each in scripts:
+        code = re.sub(rf"(?<![\w.-]){re.escape(os.path.basename(each.file))}\b", "", code)
+    return code
 
 
 def _ships(step: JobStep) -> bool:
@@ -282,9 +290,14 @@ def _ships(step: JobStep) -> bool:
     return not (row and row.role in _CHANGING_NOTHING)
 
 
-def _may_write_contents(step: JobStep) -> bool:
-    code = _code_of(step)
-    return _ships(step) or any(re.search(each, code) for each in (_MAY_PUSH, _MAY_CHANGE_CONTENTS))
+def _may_push(step: JobStep, subject: Subject) -> bool:
+    return _ships(step) or bool(re.search(_MAY_PUSH, _code_of(step, subject)))
+
+
+def _may_write_contents(step: JobStep, subject: Subject) -> bool:
+    return _may_push(step, subject) or bool(
+        re.search(_MAY_CHANGE_CONTENTS, _code_of(step, subject))
+    )
 
 
 def _needs_no_secret(tool: Tool) -> bool:

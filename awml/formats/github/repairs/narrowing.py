@@ -104,9 +104,10 @@ def _allows(tools: Sequence[Tool], command: str) -> bool:
     return any(not each or f"{command} ".startswith(f"{each} ") for each in allowed)
 
 
-def _keeps(tools: Sequence[Tool], task: Task) -> Phrase:
+def _keeps(subject: Subject, tools: Sequence[Tool], task: Task) -> Phrase:
     """What its prompt calls for on an outsider's item, and it can still do."""
-    for noun, items in _ITEMS.items():
+    is_on_an_item = any(event_facts(each).author for each in subject.workflow.subscriptions)
+    for noun, items in _ITEMS.items() if is_on_an_item else ():
         done = [
             "labelled" if verb == "edit" and task.labels else word
             for verb, word in _DONE.items()
@@ -243,7 +244,7 @@ class _Narrowing:
             Plain.ALL((*self._changes(), *less.changes)),
             Cost.TASK if losses else Cost.UNUSED_TOOLS,
             self._removes,
-            _keeps(self._left, self._task),
+            _keeps(self._subject, self._left, self._task),
             Plain.ALL((*(losses or [Loses.OTHER_TOOLS()]), *filter(None, [less.loses]))),
             self._gone[0].site,
             partial(self._edits, less) if self._is_workable() else None,

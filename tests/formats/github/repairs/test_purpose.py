@@ -102,6 +102,21 @@ def test_a_script_is_listed_only_if_it_cannot_be_edited(more, is_listed):
     assert (listed == "--allowedTools Bash") is not is_listed
 
 
+@pytest.mark.parametrize(
+    ("script", "may_push"),
+    [("echo hello", False), ("git push", True), ("bash other.sh", True), (None, True)],
+)
+def test_a_script_keeps_the_right_to_push_unless_it_is_read_and_has_no_use_for_it(script, may_push):
+    text = workflow(CHECKOUT, run("bash prepare.sh"), agent(ASK))
+    new = mended(text, {"prepare.sh": script} if script else {})
+    assert ("contents: write" in new) is may_push and ("if" in job_in(new)) is may_push
+
+
+def test_a_patch_says_what_is_still_done_for_outsiders():
+    only, _ = outcome(workflow(agent(ASK), permissions=ISSUES))
+    assert only.patch.consequences.startswith("outsiders' issues are still labelled, but")
+
+
 def project(*allowed):
     return {".claude/settings.json": json.dumps({"permissions": {"allow": allowed}})}
 
