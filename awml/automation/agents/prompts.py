@@ -1,6 +1,6 @@
 """The one guess that is made: whether a prompt has an agent fetch what strangers wrote.
 
-It plainly does if it names a command or a tool that fetches, or has one of `_FORMS`. It may if it
+It plainly does if it names a command or a tool that fetches, or has one of the forms. It may if it
 can't be read, isn't in English or has one of `_NOUNS`. Otherwise it is taken not to.
 """
 
@@ -24,12 +24,13 @@ _NOUNS = (
 )
 _READS = (
     r"(?:read|fetch|get|list|search|review|check|scan|look|find|go through|gather|collect|pick"
-    r"|examine|inspect|analy[sz]e|summari[sz]e|triage|label|answer|address|fix|resolve)"
+    r"|examine|inspect|analy[sz]e|summari[sz]e|triage|label|answer|address|fix|resolve"
+    r"|browse|respond|reply|close|work on|merge|process|take|select|choose|prioriti[sz]e)"
     r"(?: (?!(?:and|or|then|to|no|not|create) )[\w'’`-]+){0,3}"
 )
 """A verb for reading, and up to three words that don't start another clause."""
 _ITEM = r"(?:github )?(?:issue|pull request|pr|discussion)"
-_STATE = r"(?:open|closed|merged|stale|recent|unlabell?ed|untriaged)"
+_STATE = r"(?:open|closed|merged|stale|recent|unlabell?ed|untriaged|unassigned|unanswered)"
 _RUN = r"(?:ci|run|job|workflow|build)s?"
 _FORMS = {
     Subject.ITEMS: (
@@ -45,6 +46,15 @@ _FORMS = {
         rf"{_READS} logs (?:of|from|for)(?: \w+){{0,3}} {_RUN}",
     ),
 }
+_UNATTENDED_FORMS = (
+    rf"{_READS} (?:to )?(?:pending|oldest|newest|latest|duplicate|last \d+) {_ITEM}s?",
+    rf"{_READS} (?:github issue|issue #\d+|pull requests|prs)",
+    rf"{_READS} issues (?:with|without|that have)(?: the| an?| no)?(?: \S+)? labels?",
+    rf"(?:check|search|review|read)(?: for| the| all)? existing(?: \[[\w-]+\])? {_ITEM}s",
+    rf"triage(?: all| the| any| new)* {_ITEM}s",
+    rf"{_READS}[^.\n]{{0,60}} issues(?:,| and|, and) (?:prs|pull requests|discussions)",
+)
+"""In a run that a person starts, these may mean the one item that it is about."""
 _COMMON_WORDS = r"\b(?:the|and|of|to|you|is|for|with|in|this|an?|it|all|any|on)\b"
 _CHARACTERS_FOR_A_COMMON_WORD = 150
 _DOCUMENT = r"(?<![\w./-])[\w./-]{1,200}\.\w{1,6}\b"
@@ -60,6 +70,13 @@ def plain_subjects(prompt: str) -> frozenset[Subject]:
         for subject, forms in _FORMS.items()
         if any(re.search(rf"\b{form}\b", lower) for form in forms)
     )
+
+
+@lru_cache(maxsize=256)
+def seeks_items(prompt: str) -> bool:
+    """Whether the prompt of a run that is about no item has it look for some."""
+    lower = prompt.lower()
+    return any(re.search(rf"\b{form}\b", lower) for form in _UNATTENDED_FORMS)
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,7 @@
   javascript: >-
     console.{error, warn, trace, time, timeEnd, group, groupEnd, assert} isNaN Number.isNaN
     Array.isArray Date Date.{now, parse} process.{uptime, hrtime} clearTimeout clearInterval
-    crypto.{randomUUID, randomBytes, randomInt} Buffer.{byteLength, isBuffer}
+    Bun.sleep crypto.{randomUUID, randomBytes, randomInt} Buffer.{byteLength, isBuffer}
     {fs, fs.promises, fs/promises}.{exists, stat, lstat, access, mkdir, unlink, rm, chmod}{, Sync}
     .{getTime, toISOString, toFixed, localeCompare, setEncoding, setTimeout, destroy, kill, abort,
     isFile, isDirectory, getDate, setDate, toTimeString, toLocaleTimeString, toLocaleDateString}
@@ -245,14 +245,14 @@
 # The process
 
 - does: environment
-  javascript: process.env
+  javascript: process.env Bun.env
   python: os.environ
   example: [process.env.TEXT, "os.environ['TEXT']"]
 - does: variable
   python: os.getenv
   example: os.getenv('TEXT')
 - does: arguments
-  javascript: process.argv
+  javascript: process.argv Bun.argv
   python: sys.argv
   example: ["process.argv[2]", "sys.argv[1]"]
 - does: interpreter  # The path of the program that runs the script.
@@ -297,12 +297,16 @@
   python: os.chdir
   example: [process.chdir('a'), os.chdir('a')]
 - does: read
-  javascript: "{fs, fs.promises, fs/promises, fs-extra}.{readFile, readFileSync, createReadStream}"
+  javascript: >-
+    {fs, fs.promises, fs/promises, fs-extra}.{readFile, readFileSync, createReadStream}
+    Bun.file Deno.{readTextFile, readTextFileSync}
   python: .{read_text, read_bytes}
   example: [fs.readFileSync('text.txt'), pathlib.Path('text.txt').read_text()]
 - does: write
   gives_text: false
-  javascript: "{fs, fs.promises, fs/promises, fs-extra}.writeFile{, Sync}"
+  javascript: >-
+    {fs, fs.promises, fs/promises, fs-extra}.writeFile{, Sync} fs-extra.outputFile{, Sync}
+    Bun.write Deno.writeTextFile{, Sync}
   python: .{write_text, write_bytes}
   example: ["fs.writeFileSync('a', text)", pathlib.Path('a').write_text(text)]
 - does: append

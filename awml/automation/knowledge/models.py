@@ -57,6 +57,8 @@ class Provider:
     """The names by which its packages are installed, where those differ."""
     calls: tuple[str, ...] = ()
     """The ends of the calls that ask it. In a row with no package, they count in any."""
+    toolkits: tuple[str, ...] = ()
+    """The modules with ready-made tools. Without one, its agents have only the script's own."""
     searches_web: bool = False
 
     @property
@@ -170,6 +172,13 @@ def provider_of_package(name: str) -> Provider | None:
             if name.startswith(package) and name[len(package) :][:1] in ("", ".", "/", "("):
                 return provider
     return None
+
+
+@lru_cache(maxsize=4096)
+def is_toolkit(name: str) -> bool:
+    """Whether a library's call, by its dotted name, makes a tool for an agent."""
+    kits = (kit for provider in providers() for kit in provider.toolkits)
+    return any(name.startswith(kit) and name[len(kit) :][:1] in ("", ".", "/", "(") for kit in kits)
 
 
 def provider_installed_by(requirement: str) -> Provider | None:

@@ -204,6 +204,8 @@
            langchain_google_genai, langchain_groq, langchain_ollama]
   javascript: [langchain, "@langchain"]
   calls: [invoke, ainvoke, stream, batch, predict, run]
+  toolkits: [langchain_community.tools, langchain_community.agent_toolkits, langchain_experimental,
+             langchain_mcp_adapters, langchain.agents.load_tools, langchain.tools.ShellTool]
   example: langchain_openai.ChatOpenAI().invoke
 
 - name: the AI SDK
@@ -245,12 +247,23 @@
 
 - name: a framework for agents
   offers: local-agent
-  python: [agents.Runner, crewai, langgraph, pydantic_ai, smolagents, openhands, autogen,
-           autogen_agentchat, strands, google.adk, agno, aider.coders, deepagents]
-  javascript: ["@openai/agents", "@mastra/core", "@opencode-ai/sdk"]
-  distributions: [openai-agents, openhands-ai, openhands-sdk]
-  calls: [run, run_sync, run_streamed, kickoff, invoke, ainvoke, send_message, initiate_chat,
-          run_async, run_stream, print_response, generate, prompt, Agent()]
+  python: [smolagents, openhands, autogen, autogen_agentchat, aider.coders, deepagents]
+  javascript: ["@opencode-ai/sdk"]
+  distributions: [openhands-ai, openhands-sdk]
+  calls: [run, run_stream, invoke, ainvoke, send_message, initiate_chat, prompt]
+  example: smolagents.CodeAgent().run
+
+- name: a framework for agents with no tools of its own
+  offers: local-agent
+  python: [agents.Runner, crewai, langgraph, pydantic_ai, strands, google.adk, agno]
+  javascript: ["@openai/agents", "@mastra/core"]
+  distributions: [openai-agents]
+  calls: [run, run_sync, run_streamed, run_async, run_stream, kickoff, invoke, ainvoke, generate,
+          print_response, Agent()]
+  toolkits: [mcp, crewai_tools, strands_tools, agno.tools, google.adk.tools, google.adk.code_executors,
+             pydantic_ai.mcp, pydantic_ai.common_tools, agents.mcp, agents.LocalShellTool,
+             agents.ShellTool, agents.ApplyPatchTool, "@mastra/mcp", "@openai/agents.MCPServerStdio",
+             "@openai/agents.shellTool"]
   example: pydantic_ai.Agent().run_sync
 
 # Agents that run elsewhere, with rights of their own.

@@ -106,3 +106,37 @@ def test_a_label_hands_an_issue_to_a_hosted_agent(token, expected):
     assert verdict(workflow(label | {"env": {"GH_TOKEN": token}})) == expected
     action = uses("actions-ecosystem/action-add-labels@v1", labels="jules", github_token=token)
     assert verdict(workflow(action)) == expected
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        (run("gh pr comment 1 -b Thanks"), "safe"),
+        (uses("peter-evans/create-or-update-comment@v4", body="Thanks"), "safe"),
+        (run("gh pr comment 1 -b Sorry; exit 1"), "steered"),
+        (run("gh pr comment 1 -b Thanks; echo yes > verdict"), "steered"),
+        (run("gh pr edit 1 --add-label ready"), "steered"),
+    ],
+)
+def test_a_comments_condition_decides_no_later_merge(step, expected):
+    tested = step | {"if": "contains(steps.model.outputs.response, 'fine')"}
+    assert verdict(workflow(MODEL, tested, run("gh pr merge 1"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("Browse recent issues for ideas", "steered"),
+        ("Check existing [bot] issues to avoid duplicates", "steered"),
+        ("Look at the issues with the label todo", "steered"),
+        ("Pick the oldest unassigned issue", "steered"),
+        ("Triage all issues", "steered"),
+        ("Read issue #12 and do the next task", "steered"),
+        ("Summarize the week's issues and pull requests", "steered"),
+        ("Check the code for existing issues", "unjudged"),
+        ("Fix the lint issues and open a pull request", "unjudged"),
+        ("Fix the typos and create a GitHub issue", "unjudged"),
+    ],
+)
+def test_a_scheduled_prompt_plainly_fetches(prompt, expected):
+    assert verdict(workflow(shell_agent(prompt), on="schedule")) == expected

@@ -103,3 +103,38 @@ def test_a_secret_named_for_a_provider_may_be_its_key(name, expected):
 def test_a_gate_holds_as_it_does_in_bash(test):
     passes = subprocess.run(["bash", "-c", test], check=False).returncode == 0
     assert (verdict(workflow(run(test), shell_agent())) == "steered") is passes
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ('Agent("m").run_sync(text)', "unjudged"),
+        ('Agent("m", tools=[lambda line: os.system(line)]).run_sync(text)', "steered"),
+        ("a = Agent()\n@a.tool\ndef sh(line): os.system(line)\na.run_sync(text)", "steered"),
+        ("import pydantic_ai.mcp as m\nAgent([m.MCPServerStdio()]).run_sync(text)", "steered"),
+        ("import strands, strands_tools\nstrands.Agent([strands_tools.shell])(text)", "steered"),
+        (
+            "from langchain.agents import create_agent\n"
+            "from langchain_community.tools import ShellTool\n"
+            "create_agent([ShellTool()]).invoke(text)",
+            "steered",
+        ),
+    ],
+)
+def test_a_framework_has_the_tools_that_it_is_given(code, expected):
+    files = {"bot.py": f'import os\nfrom pydantic_ai import Agent\ntext = os.environ["T"]\n{code}'}
+    assert verdict(workflow(CHECKOUT, run("python bot.py", {"T": BODY})), files) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ('await Bun.write("a", Bun.env.A); await $`git add -A`; await $`git push`', "steered"),
+        ("await $`gh issue comment 1 --body ${Bun.env.A}`", "writes"),
+        ('await $`gh issue comment 1 --body "${Bun.env.A}"`', "writes"),
+        ("await $`bash -c ${Bun.env.A}`", "steered"),
+    ],
+)
+def test_a_tagged_template_quotes_its_values(code, expected):
+    files = {"bot.ts": f'import {{ $ }} from "bun"; {code}'}
+    assert verdict(workflow(CHECKOUT, MODEL, run("bun bot.ts", ENV)), files) == expected

@@ -61,7 +61,7 @@ def test_each_runner_starts_the_file(command):
         "namespace N { export const a = 1 }",
         "class A { @logged go() {} }",
         "Bun.spawn(['ls'])",
-        "import { $ } from 'bun'",
+        "import { spawn } from 'bun'",
         "Deno.env.get('A')",
         "const a: = 1",
     ],

@@ -99,6 +99,9 @@ def call_library(library: Library | None, function: Value, call: Invocation) -> 
         result = result.tainted(
             run.modules.library(name.removesuffix("()()") + "()", library).taints
         )
+    if is_answer:
+        # A model calls the tools that its client was given earlier.
+        call = replace(call, arguments=[*call.arguments, call.receiver, function])
     return _with_callbacks(call, result, given)
 
 
@@ -111,6 +114,8 @@ def _note_changes(call: Invocation, library: Library | None) -> None:
         each for each in referents(call.receiver, Library) if each.name.endswith(("()", ".headers"))
     ]
     given = derived(*map(run.heap.plain, values))
+    if call.is_decorator:
+        given = any_of([given, *values])
     for instance in instances if given.taints else ():
         run.heap.put(instance, Slot.REST, given)
     if library is None:

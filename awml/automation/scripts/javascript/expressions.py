@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from awml.automation.knowledge.libraries import library_row
 from awml.automation.scripts.evaluation import nodes as n
 from awml.automation.scripts.evaluation.nodes import Node, attribute, constant
 from awml.automation.scripts.javascript.translator import (
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "0": "\0", "b": "\b", "f": "\f", "v": "\v"}
 _SIGNS = "+", "==", "===", "<", "<=", ">", ">=", "in"
 _UNFOLLOWED = "arguments", "Bun", "Deno"
-"""The last two reach variables, files and programs in ways that have no rules."""
+"""The last two reach variables, files and programs in ways of which only some have rules."""
 _PLAIN_KEYS = "property_identifier", "private_property_identifier", "identifier"
 
 
@@ -51,7 +52,9 @@ def _sequence_expression(js: JavaScriptTranslator, tree: "Tree") -> Node:
 )
 def _identifier(js: JavaScriptTranslator, tree: "Tree") -> Node:
     if (name := text_at(tree)) in _UNFOLLOWED and name not in js.scopes:
-        raise TooComplex
+        is_member = tree.parent and tree.parent.type == "member_expression"
+        if not (is_member and library_row("javascript", text_at(tree.parent))):
+            raise TooComplex
     return js.scopes.get(name) or n.Name(name)
 
 
@@ -164,7 +167,9 @@ def _subscript_expression(js: JavaScriptTranslator, tree: "Tree") -> Node:
 def _call_expression(js: JavaScriptTranslator, tree: "Tree") -> Node:
     callee, listed = js.field(tree, "function", "constructor"), child(tree, "arguments")
     if listed and listed.type == "template_string":
-        arguments: list[Node] = [n.Spread(js.node(listed))]
+        # The tag of a command needs its words. Any other gets pieces, in any order.
+        is_command = text_at(child(tree, "function")) == "$"
+        arguments: list[Node] = [js.node(listed) if is_command else n.Spread(js.node(listed))]
     else:
         arguments = js.all(parts_of(listed)) if listed else []
     words = n.quotable(text_at(tree))

@@ -162,7 +162,8 @@ def _import_statement(js: JavaScriptTranslator, tree: "Tree") -> Node:
 
 
 def _source(js: JavaScriptTranslator, tree: "Tree") -> Node:
-    if (name := text_at(child(tree, "source"))[1:-1]) == "bun":
+    name = text_at(child(tree, "source"))[1:-1]
+    if name == "bun" and not "".join(text_at(tree).split()).startswith("import{$}"):
         raise TooComplex
     return n.Import(name, n.quotable(text_at(tree)))
 

@@ -80,6 +80,8 @@ class StepContext:
     """What it gives to `$GITHUB_ENV`."""
     fails: bool = False
     """Whether the step is sure to fail."""
+    only_comments: bool = False
+    """Whether its script tests no answer, writes no file, and does nothing but comment."""
     unread: list[str] = field(default_factory=list)
     """The actions and scripts in it that couldn't be read, and that could check access."""
     may_refuse: Guard | None = None

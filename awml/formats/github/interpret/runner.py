@@ -163,6 +163,8 @@ class RunnerState:
     has_known_agent: bool = False
     may_ask_models: bool = False
     """Whether the job's token has `models: read`."""
+    has_toolkit: bool = False
+    """Whether a script has made one of a library's tools for an agent."""
     has_client: bool = False
     """Whether a step has installed a model's client."""
     _by_base_name: dict[str, str] = field(default_factory=dict)

@@ -134,6 +134,7 @@ class Steps:
         if condition.truth is False:
             self.results[step.text("id").lower()] = _SKIPPED
             return
+        earlier_choices = dict(runner.choices)
         runner.turn_on(condition.value)
         before = runner.guards
         runner.guards = before if follows_success else self._first_guards
@@ -144,6 +145,8 @@ class Steps:
             context, is_sure, condition.unseen_guard, runner.guards, len(runner.disk_taint)
         )
         runner.guards = before
+        if earlier_choices != runner.choices and _only_reports(context):
+            runner.choices = earlier_choices
         if step.is_concurrent:
             self._publish(replace(started, is_sure=False))
             self._running.append(started)
@@ -327,6 +330,14 @@ class Steps:
         self.results[step.text("id").lower()] = record(
             {"outputs": all_outputs, "outcome": outcome, "conclusion": conclusion}, UNKNOWN
         )
+
+
+def _only_reports(context: StepContext) -> bool:
+    """Whether a step is a comment or a message, on whose `if:` no later step depends."""
+    step, row = context.step, actions().get(context.step.action)
+    if step.text("id") or context.fails or context.exports:
+        return False
+    return row.operation in ("comment", "message") if row else context.only_comments
 
 
 def _refusal(started: _Started) -> Guard | None:

@@ -91,6 +91,8 @@ def looked_up(
     if Pointer.REQUIRED in prompt.taints and prompts.names_one_item(text):
         scenario.note_item_number(prompt)
     plain, is_unreadable = _plainly_fetched(text), prompts.is_unreadable(text)
+    if is_unattended(scenario) and prompts.seeks_items(text):
+        plain |= {Fetchable.LISTS}
     is_pointed = Pointer.ITEM in prompt.taints or (
         scenario.facts.objects and prompts.may_fetch(text)
     )

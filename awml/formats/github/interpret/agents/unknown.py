@@ -15,6 +15,7 @@ from awml.automation.scripts.host import LibraryCall
 from awml.automation.scripts.taint import Pointer
 from awml.automation.scripts.values import GAP, UNKNOWN, Value, derived
 from awml.automation.sites import Site
+from awml.formats.github import script_references as references
 from awml.formats.github.interpret.agents.answers import agent_at
 from awml.formats.github.interpret.agents.capabilities import reaches_further
 from awml.formats.github.interpret.agents.reading import is_unattended
@@ -101,8 +102,17 @@ def run_call(context: StepContext, call: LibraryCall) -> Value | None:
     given = derived(call.receiver, *call.arguments)
     is_given_text = derived(*call.arguments).is_tainted
     provider, client = models.provider_called(call.name), models.provider_of_package(call.name)
-    if provider and provider.offers is Offer.MODEL:
+    if models.is_toolkit(call.name):
+        context.runner.has_toolkit = True
+        return given
+    has_tools = provider and provider.toolkits and _has_toolkit(context, call)
+    if provider and provider.offers is Offer.MODEL and not has_tools:
         return ask_model(context, given, call.at)
+    if provider and provider.toolkits and not has_tools:
+        # The script's own tools are followed. Its settings could give it others.
+        answer = ask_model(context, given, call.at)
+        context.hand_over(answer, call.name.partition(".")[0], call.at, _within_reach(context))
+        return answer
     if provider:
         told = _text_read(context, provider.name, given, call.at)
         held = [*_within_reach(context), *held_as("", given)]
@@ -118,6 +128,12 @@ def run_call(context: StepContext, call: LibraryCall) -> Value | None:
         return None
     answer = run_if_agent(context, package, {"": given}, call.at)
     return answer and derived(given, answer)
+
+
+def _has_toolkit(context: StepContext, call: LibraryCall) -> bool:
+    """Some tools are modules, which are only imported."""
+    imported = references.python_imports(call.at.source.text)
+    return context.runner.has_toolkit or any(map(models.is_toolkit, imported))
 
 
 def _within_reach(context: StepContext) -> list[Credential]:

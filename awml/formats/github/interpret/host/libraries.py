@@ -33,6 +33,8 @@ from awml.formats.github.knowledge import api
 
 _OCTOKITS = "@actions/github.", "@octokit/", "octokit.", "octokit("
 _PYTHON_OCTOKITS = "githubkit", "ghapi"
+_COMMAND_TAGS = "zx", "bun", "execa", "$"
+"""A call of a package's `$` has the package's own name."""
 _GIT_PACKAGES = "git", "simple-git"
 _GIT_METHODS = "add", "commit", "push", "apply", "fetch", "pull", "checkout", "diff", "show", "log"
 _MAKES_A_CLIENT = "getOctokit", "Octokit", "plugin", "defaults"
@@ -68,6 +70,8 @@ def call_library(process: Process, call: LibraryCall) -> Value | None:
         return _core(process, method, *call.arguments[:2])
     if call.name.startswith("@actions/exec."):
         return _exec(process, method, *call.arguments[:3])
+    if call.name in _COMMAND_TAGS and len(call.arguments) == 1:
+        return _tagged_command(process, call.arguments[0])
     if package in _GIT_PACKAGES and (words := _git_command(call, method)):
         return derived(process.start(words).output)
     if package in _PYTHON_OCTOKITS and call.name.count(".") > 2:
@@ -102,6 +106,14 @@ def _core(process: Process, method: str, first: Value = NULL, second: Value = NU
         named = process.command.variables.get(f"INPUT_{first.text.upper()}")
         return derived(*[named] if named else process.context.inputs().values())
     return derived(first, second).without(Credential)
+
+
+def _tagged_command(process: Process, line: Value) -> Value:
+    """A template that is run as a command, with each value in it quoted as a word."""
+    pieces = re.split(rf"""(["']?{GAP}["']?)""", line.text)
+    code = "".join('"$1"' if GAP in each else each for each in pieces)
+    words = [*map(known, ("sh", "-c", code, "sh")), derived(line)]
+    return derived(process.start(words).output)
 
 
 def _exec(
@@ -174,7 +186,7 @@ def _git_command(call: LibraryCall, method: str) -> list[Value]:
 
 
 def _over_connection(process: Process, call: LibraryCall) -> Value | None:
-    """A request of `http.client`, whose host is known only by its route. The reply is read later."""
+    """A request of `http.client`, whose host is known only by its route."""
     method, path, *rest = *call.arguments, UNKNOWN, UNKNOWN
     url = concatenated([known("https://"), call.receiver, path])
     verb = method.text if len(method.options or ()) == 1 else ""

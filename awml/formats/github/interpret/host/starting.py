@@ -152,6 +152,9 @@ def _finish(step: StepState, ended: Exit) -> None:
     failure = flow.joined([failure, refused])
     context.fails |= success is None
     context.runner.choices.update(flow.choices)
+    has_files = any(scope is step.files for scope, _ in success or ())
+    verbs = {each.verb for each in step.performed}
+    context.only_comments = verbs == {Verb.COMMENT} and not (flow.choices or has_files)
     guard = flow.unseen_guard
     if guard and failure is not None:
         context.may_refuse = guard
