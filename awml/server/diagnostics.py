@@ -30,7 +30,7 @@ def diagnostic(found: Finding, editor: Editor) -> lsp.Diagnostic:
     ]
     return lsp.Diagnostic(
         editor.range(found.span),
-        f"{printable(found.message)}\nhelp: {printable(found.help)}",
+        "\n".join(map(printable, (found.message, *found.details, f"help: {found.help}"))),
         _SEVERITIES[found.severity],
         code=found.check or None,
         source="awml",
@@ -52,7 +52,7 @@ def _gist(findings: Sequence[Finding], notices: Sequence[Note]) -> list[Hashable
     of_findings = (
         (found.severity, place(span), message)
         for found in findings
-        for span, message in (Note(found.span, found.message + found.help), *_related(found))
+        for span, message in (Note(found.span, found.statement + found.help), *_related(found))
     )
     return [*of_findings, *((place(span), message) for span, message in notices)]
 

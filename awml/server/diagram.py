@@ -10,9 +10,10 @@ from typing import TypedDict
 
 from pygls.uris import uri_scheme
 
-from awml.drawing.model import Element
+from awml.drawing.elements import subjects_of
+from awml.drawing.model import Drawing, Element
 from awml.errors import TooLarge, UsageError
-from awml.finding import Finding
+from awml.finding import Finding, gravity
 from awml.formats import AWML, format_of
 from awml.report.annotated import Annotated, Numbered, Sheet
 from awml.server.checker import Checked
@@ -34,10 +35,13 @@ class LiveDiagram(TypedDict):
     pictures: str | None
     """None while the file is too broken to draw, when the last ones may stay if they are faded."""
     findings: str
+    """One with `data-finding` has a picture of its own, which that number asks for."""
+    chosen: int | None
+    """The finding whose picture it is; None for the whole diagram."""
 
 
 @lru_cache(maxsize=2)
-def diagram_of(outcome: Checked, uri: str) -> LiveDiagram:
+def diagram_of(outcome: Checked, uri: str, chosen: int | None = None) -> LiveDiagram:
     """Of the editor's text if the file is open, and otherwise of the disk's."""
     buffer, files = outcome.editor.buffers.get(uri), outcome.workspace.files
     if not (real := buffer.real if buffer else real_name(uri)):
@@ -56,11 +60,11 @@ def diagram_of(outcome: Checked, uri: str) -> LiveDiagram:
         remarks.append(f"`awml check` gives no verdict until this is mended: {outcome.problem}")
     if uri_scheme(uri) == "file" and not os.path.exists(real):
         remarks.append(f"{name} isn't on disk. This is the text that the editor has.")
-    return _drawn(run, real, remarks, outcome.editor)
+    return _drawn(run, real, remarks, chosen, outcome.editor)
 
 
 def _refusal(why: str, *, is_workflow: bool = False) -> LiveDiagram:
-    return LiveDiagram(isWorkflow=is_workflow, pictures="", findings=_said(why))
+    return LiveDiagram(isWorkflow=is_workflow, pictures="", findings=_said(why), chosen=None)
 
 
 def _run_for(outcome: Checked, real: str) -> Run:
@@ -85,16 +89,24 @@ def _files(found: Finding) -> set[str]:
     return {found.file, *(file for hop in hops for file in (hop.subject.file, hop.span.file))}
 
 
-def _drawn(run: Run, real: str, remarks: list[str], editor: Editor) -> LiveDiagram:
+def _drawn(
+    run: Run, real: str, remarks: list[str], chosen: int | None, editor: Editor
+) -> LiveDiagram:
     result = run.examination.files[real]
-    (sheet,) = (each for each in Annotated(run).sheets if each.file == result.file)
-    findings = [*sheet.findings, *sheet.passing]
-    rows = [_row(each, sheet, editor) for each in findings[:_MOST_FINDINGS]]
-    if len(findings) > len(rows):
-        rows.append(_said(f"There are {len(findings) - len(rows):,} more."))
+    own_first = sorted(run.report.with_accepted, key=lambda f: (f.file != result.file, gravity(f)))
+    annotated = Annotated(run, own_first)
+    (sheet,) = (each for each in annotated.sheets if each.file == result.file)
+    listed = annotated.numbered[:_MOST_FINDINGS]
+    way = next((annotated.picture(each) for each in listed if each.number == chosen), None)
+    chosen = chosen if way else None
+    rows = [_row(each, sheet, editor, is_chosen=each.number == chosen) for each in listed]
+    if len(own_first) > len(rows):
+        rows.append(_said(f"There are {len(own_first) - len(rows):,} more."))
     said = "".join([*map(_said, remarks), *rows]) or _said("No findings.")
-    pictures = _pictures(sheet, editor) if result.complete else None
-    return LiveDiagram(isWorkflow=True, pictures=pictures, findings=said)
+    pictures = None
+    if result.complete:
+        pictures = _svg(way, "way_", editor) if way else _whole(sheet, editor)
+    return LiveDiagram(isWorkflow=True, pictures=pictures, findings=said, chosen=chosen)
 
 
 def _said(sentence: str) -> str:
@@ -106,31 +118,45 @@ def _place(span: Span, editor: Editor) -> str:
     return json.dumps([place.uri, place.range.start.line, place.range.start.character])
 
 
-def _row(each: Numbered, sheet: Sheet, editor: Editor) -> str:
+def _row(each: Numbered, sheet: Sheet, editor: Editor, *, is_chosen: bool) -> str:
+    """With its first repair, or with all that there is to say if it is chosen."""
     number, found = each
     where = "" if found.file == sheet.file else f"In {found.file}: "
-    advice = str(found.accepted) if found.accepted else f"repair {number}: {found.help}"
+    below = [each.caption.advice]
+    if is_chosen and not found.accepted:
+        below = [*found.details, f"Repair: {found.help}"]
+    choice = f' data-finding="{number}" aria-pressed="{json.dumps(is_chosen)}"'
+    choice = choice if found.trace else ""
     return (
-        f'<button class="{each.tone}" data-place="{escape(_place(found.span, editor))}">'
+        f'<button class="{each.tone}" data-place="{escape(_place(found.span, editor))}"{choice}>'
         f"<b>{each.tone} {number}</b> {escape(printable(where + found.message))}"
-        f"<small>{escape(printable(advice))}</small></button>"
+        f"{''.join(f'<small>{escape(printable(row))}</small>' for row in below)}</button>"
     )
 
 
-def _pictures(sheet: Sheet, editor: Editor) -> str:
+def _svg(drawing: Drawing, prefix: str, editor: Editor, *, titled: bool = False) -> str:
     from awml.drawing import picture  # Most editors never ask for Graphviz.
 
     def leading_to(element: Element) -> dict[str, str]:
-        return {"data-place": _place(element.subject.span(), editor)} if element.subject else {}
+        subject = element.subject or next(iter(subjects_of(element)), None)
+        attributes = {"data-place": _place(subject.span(), editor)} if subject else {}
+        numbers = " ".join(str(mark.number) for mark in element.marks)
+        return attributes | {"data-marks": numbers} if numbers else attributes
 
-    drawn = []
-    for index, figure in enumerate(sheet.figures[:_MOST_PICTURES]):
-        try:
-            drawing, prefix = figure().drawing, f"p{index}_"
-            # A dark theme turns the picture's colours round, which would spoil an emoji.
-            drawn.append(picture.svg(drawing, prefix=prefix, emoji=False, attributes=leading_to))
-        except TooLarge as error:
-            drawn += map(_said, str(error).splitlines())
+    try:
+        # A dark theme turns the picture's colours round, which would spoil an emoji.
+        return picture.svg(
+            drawing, prefix=prefix, titled=titled, emoji=False, attributes=leading_to
+        )
+    except TooLarge as error:
+        return "".join(map(_said, str(error).splitlines()))
+
+
+def _whole(sheet: Sheet, editor: Editor) -> str:
+    drawn = [
+        _svg(figure().drawing, f"p{index}_", editor, titled=True)
+        for index, figure in enumerate(sheet.figures[:_MOST_PICTURES])
+    ]
     if left := len(sheet.figures[_MOST_PICTURES:]):
         drawn.append(_said(f"`awml page` draws the other {count(left, 'picture')}."))
     return "".join(drawn) or _said("There is nothing to draw.")

@@ -292,5 +292,6 @@ async def _diagram(params: Any) -> LiveDiagram | None:
     uri = getattr(getattr(params, "textDocument", None), "uri", None)
     if not isinstance(uri, str):
         raise JsonRpcInvalidParams("give textDocument.uri")
+    chosen = number if isinstance(number := getattr(params, "finding", None), int) else None
     await server.session.catch_up()
-    return await server.session.ask(None, lambda outcome: diagram_of(outcome, uri))
+    return await server.session.ask(None, lambda outcome: diagram_of(outcome, uri, chosen))

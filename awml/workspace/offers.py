@@ -1,4 +1,4 @@
-"""All that can be done about a finding: its own fixes, and accepting it."""
+"""The entries that would accept a finding, and the settings file that they belong in."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -6,25 +6,12 @@ from collections.abc import Iterable, Iterator
 from awml.automation.parts import AgentPart
 from awml.automation.records import rows_for
 from awml.finding import Finding
-from awml.fix import Fix
 from awml.source import Located, Source
-from awml.source.editing.path_edits import InsertItem
 from awml.source.files import joined
 from awml.workspace.acceptances import entry_for, powers_of
 from awml.workspace.examining import Examination
 from awml.workspace.projects import SETTINGS_NAMES, is_inside
 from awml.workspace.settings import UNWRITTEN_REASON
-
-
-def offers(finding: Finding, examination: Examination) -> list[Fix]:
-    """For an editor, the likeliest first."""
-    fixes = [*finding.fixes, *finding.repairs]
-    if entries := list(acceptance_entries(finding, examination)):
-        source = settings_source(finding, examination)
-        edits = tuple(InsertItem(("accepted",), entry) for entry in entries)
-        title = f"Accept this finding in {source.file}, once you write the reason there"
-        fixes.append(Fix(title, source, edits))
-    return fixes
 
 
 def settings_source(finding: Finding, examination: Examination) -> Source:

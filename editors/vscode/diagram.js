@@ -67,14 +67,15 @@ class Diagram {
     const { client, trouble } = this.server;
     if (!client) return { uri: this.uri, notice: trouble ?? "awml is starting." };
     const ask = async (uri) => {
-      const drawn = await client.sendRequest("awml/diagram", { textDocument: { uri } });
+      const finding = this.chosen?.uri === uri ? this.chosen.finding : undefined;
+      const drawn = await client.sendRequest("awml/diagram", { textDocument: { uri }, finding });
       if (!drawn) throw new Error("the check went wrong. awml's output says how.");
       return { ...drawn, uri };
     };
     const { active, uri } = this;
     if (active && active !== uri && !this.isPinned) {
       const drawn = await ask(active);
-      if (drawn.isWorkflow && this.uri === uri) this.uri = active;
+      if (drawn.isWorkflow && this.uri === uri) Object.assign(this, { uri: active, chosen: undefined });
       if (drawn.isWorkflow) return drawn;
     }
     return uri ? ask(uri) : { notice: "Open a workflow to see its diagram." };
@@ -91,10 +92,15 @@ class Diagram {
     return !this.isGone && this.panel.visible;
   }
 
-  #hear({ place, isPinned = this.isPinned }) {
+  /** A `finding` of null asks for the whole diagram. */
+  #hear({ place, finding, isPinned = this.isPinned }) {
     this.isPinned = isPinned;
-    if (!place) return this.redraw();
-    const [uri, line, character] = place;
+    if (finding !== undefined) this.chosen = { uri: this.uri, finding };
+    if (place) this.#goTo(...place);
+    if (!place || finding) this.redraw();
+  }
+
+  #goTo(uri, line, character) {
     const other = this.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
     const viewColumn = this.column && this.column !== this.panel.viewColumn ? this.column : other;
     const selection = new vscode.Range(line, character, line, character);

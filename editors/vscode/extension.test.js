@@ -42,9 +42,9 @@ function clientLibrary(seen) {
       this.options.errorHandler.closed();
     }
     isRunning = () => Boolean(this.running);
-    async sendRequest(_method, { textDocument: { uri } }) {
+    async sendRequest(_method, { textDocument: { uri }, finding }) {
       if (uri.includes("fails")) throw new Error("no ink");
-      return { isWorkflow: !uri.includes("compose"), pictures: `picture ${seen.requests.push(uri)}` };
+      return { isWorkflow: !uri.includes("compose"), pictures: `picture ${seen.requests.push(uri)}`, chosen: finding };
     }
   }
   return { LanguageClient, CloseAction: {}, ErrorAction: {} };
@@ -265,6 +265,16 @@ test("a click goes to the row, in the column of the file", async () => {
   const [seen, panel] = await withDiagram();
   panel.say({ place: ["file:///b.yaml", 7, 4] });
   assert.deepEqual(seen.done, [["vscode.open", "file:///b.yaml", { selection: [7, 4, 7, 4], viewColumn: 1 }]]);
+});
+
+test("a finding stays chosen until the whole diagram or another file is", async () => {
+  const [seen, panel] = await withDiagram();
+  for (const leave of [() => panel.say({ finding: null }), () => seen.on.editor(editorOf("b.yaml"))]) {
+    panel.say({ place: ["file:///a.yaml", 7, 4], finding: 2 });
+    await panel.shows({ chosen: "2" });
+    leave();
+    await panel.shows({ chosen: "null|undefined" });
+  }
 });
 
 test("accepting makes its edit so that nothing is saved, and then goes to the reason", async () => {

@@ -3,7 +3,8 @@
 import pytest
 import yaml
 
-from awml.workspace.offers import offers
+from awml.server.acceptances import accepting
+from awml.source.editing.patching import applied
 from awml.workspace.settings import UNWRITTEN_REASON
 from tests.fixing.applying import after
 from tests.support import check, ids, only, run_on, workflow
@@ -146,9 +147,8 @@ def test_accepting_writes_the_settings_whatever_they_hold(settings):
     files = {"a.yaml": workflow(f"{MAIL}; o outside", "mail -> o")}
     files |= {} if settings is None else {".awml.yaml": settings}
     run = run_on(files, paths=["a.yaml"], config=True)
-    accept = offers(run.report.failures[0], run.examination)[-1]
-    files = after(accept, files)
-    files[".awml.yaml"] = files[".awml.yaml"].replace(UNWRITTEN_REASON, "Known")
+    source, edits, _ = accepting(run.report.failures[0], run.examination)
+    files[".awml.yaml"] = applied(source.text, edits).replace(UNWRITTEN_REASON, "Known")
     report = run_on(files, paths=["a.yaml"], config=True).report
     assert (report.ok, len(report.accepted)) == (True, 1)
     assert files[".awml.yaml"].startswith((settings or "").partition("[]")[0].rstrip())

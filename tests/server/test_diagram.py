@@ -9,8 +9,8 @@ from tests.server.projects import ACTING, INTAKE, MARKED, joined
 from tests.support import ROOT, awkward_workflow
 
 
-async def diagram(editor, name):
-    params = {"textDocument": {"uri": uri(name)}}
+async def diagram(editor, name, finding=None):
+    params = {"textDocument": {"uri": uri(name)}, "finding": finding}
     return await editor.client.protocol.send_request_async("awml/diagram", params)
 
 
@@ -90,5 +90,21 @@ async def test_the_numbers_are_the_files_own_and_each_repair_is_told(editor, wri
     write("sub/z.yaml", ACTING)
     drawn = await diagram(editor, "sub/z.yaml")
     (row,) = leads(drawn.findings).values()
-    assert row.startswith("failure 1 ") and "review" in row.partition("repair")[2]
+    assert row.startswith("failure 1 ") and "review" in row.partition("Repair: ")[2]
     assert "failure 1" in drawn.pictures
+
+
+async def test_findings_that_only_pass_through_are_numbered_last(editor, write):
+    joined(write, MARKED.replace("kind: code, op: learn", "kind: ai, op: do"))
+    own, passing = leads((await diagram(editor, "intake.yaml")).findings).values()
+    assert own.startswith("warning 1 ") and passing.startswith("failure 2  In sub/acting.yaml")
+
+
+async def test_a_chosen_finding_has_its_own_picture_whose_cards_lead_to_their_rows(editor, write):
+    name = ".github/workflows/triage.yml"
+    write(name, (ROOT / "fixtures/github" / name).read_bytes())
+    whole, chosen, gone = [await diagram(editor, name, number) for number in (None, 1, 9)]
+    assert (whole.chosen, chosen.chosen, gone) == (None, 1, whole)
+    assert chosen.pictures != whole.pictures and len(chosen.findings) > len(whole.findings)
+    for drawn in (whole, chosen):
+        assert any("Triage" in words for words in leads(drawn.pictures).values())

@@ -62,7 +62,13 @@ async def test_the_panel_passes_clicks_on_and_keeps_no_picture_that_is_untrue(ed
     await panel.draw(name)
     await panel.click("svg text:text('The act')")
     await panel.click("#pin")
-    assert await panel.evaluate("sent") == [{}, {"place": [uri(name), 5, 4]}, {"isPinned": True}]
+    await panel.click("#findings button")
+    assert await panel.evaluate("sent") == [
+        {},
+        {"place": [uri(name), 5, 4]},
+        {"isPinned": True},
+        {"place": [uri(name), 9, 4], "finding": 1},
+    ]
     assert await panel.evaluate("kept.uri") == uri(name)
     editor.replace(name, "The act }", "The act")
     await panel.draw(name)

@@ -1,7 +1,8 @@
 // Shows what the server sends, at a size that can be read, and passes each click on.
 "use strict";
 const vscode = acquireVsCodeApi();
-const [pictures, findings, pin, fit] = ["pictures", "findings", "pin", "fit"].map((id) => document.getElementById(id));
+const byId = (id) => document.getElementById(id);
+const [pictures, findings, pin, fit] = ["pictures", "findings", "pin", "fit"].map(byId);
 const SMALLEST_LABEL_PX = 11;
 const LARGEST_SCALE = 1.25;
 const ZOOM_STEP = 1.25;
@@ -47,17 +48,18 @@ function fill(element, html) {
 }
 
 /** scrollIntoView would move the editor's own frames too. */
-function bringIntoView(place) {
-  const element = [...pictures.querySelectorAll("[data-place]")].find((each) => each.dataset.place === place);
-  const box = (element ?? pictures.querySelector(".node"))?.getBoundingClientRect();
+function bringIntoView(element) {
+  const box = element?.getBoundingClientRect();
   const view = pictures.getBoundingClientRect();
   if (box) pictures.scrollBy(box.x - view.x + (box.width - view.width) / 2, box.y - view.y + (box.height - view.height) / 2);
 }
 
-function show({ uri, name, isPinned, notice, ...drawn }) {
+function show({ uri, name, isPinned, notice, chosen = null, ...drawn }) {
   const isSameFile = uri === state.uri;
-  keep({ uri, isPinned, ...(isSameFile ? {} : { zoom: 1, scroll: undefined }) });
-  document.getElementById("name").textContent = name;
+  const isSamePicture = isSameFile && chosen === state.chosen;
+  keep({ uri, isPinned, chosen, ...(isSamePicture ? {} : { zoom: 1, scroll: undefined }) });
+  byId("whole").hidden = !chosen;
+  byId("name").textContent = name;
   pin.setAttribute("aria-pressed", isPinned);
   const keepsTheLast = drawn.pictures === null && isSameFile;
   pictures.classList.toggle("outdated", keepsTheLast);
@@ -65,7 +67,8 @@ function show({ uri, name, isPinned, notice, ...drawn }) {
   fill(findings, notice ? Object.assign(document.createElement("p"), { textContent: notice }).outerHTML : drawn.findings);
   resize();
   if (state.scroll) pictures.scrollTo(...state.scroll);
-  else bringIntoView(findings.querySelector("[data-place]")?.dataset.place);
+  else if (chosen) pictures.scrollTo(0, 0);
+  else bringIntoView(pictures.querySelector('[data-marks~="1"]') ?? pictures.querySelector(".node"));
 }
 
 addEventListener("message", ({ data }) => {
@@ -73,16 +76,20 @@ addEventListener("message", ({ data }) => {
   if ("name" in data) show(data);
 });
 addEventListener("click", ({ target }) => {
-  const place = target.closest("[data-place]")?.dataset.place;
-  if (place) vscode.postMessage({ place: JSON.parse(place) });
-  if (place && findings.contains(target)) bringIntoView(place);
+  const row = target.closest("[data-place]");
+  if (!row) return;
+  const { place, finding } = row.dataset;
+  vscode.postMessage({ place: JSON.parse(place), ...(finding && { finding: Number(finding) }) });
+  const alike = [...pictures.querySelectorAll("[data-place]")].find((each) => each.dataset.place === place);
+  if (!finding && findings.contains(row)) bringIntoView(alike);
 });
 addEventListener("resize", resize);
 pictures.addEventListener("scroll", () => {
   if (pictures.clientHeight) keep({ scroll: [pictures.scrollLeft, pictures.scrollTop] });
 });
-document.getElementById("smaller").addEventListener("click", () => zoomBy(1 / ZOOM_STEP));
-document.getElementById("larger").addEventListener("click", () => zoomBy(ZOOM_STEP));
+byId("smaller").addEventListener("click", () => zoomBy(1 / ZOOM_STEP));
+byId("larger").addEventListener("click", () => zoomBy(ZOOM_STEP));
 fit.addEventListener("click", () => zoom({ fits: !state.fits, zoom: 1 }));
+byId("whole").addEventListener("click", () => vscode.postMessage({ finding: null }));
 pin.addEventListener("click", () => vscode.postMessage({ isPinned: !state.isPinned }));
 vscode.postMessage({});
