@@ -13,7 +13,7 @@ from awml.formats.github.repairs.conditions import Ways, all_of, any_of, joined,
 from awml.formats.github.repairs.labelling import LABEL, NOT_LABELLED, ON_LABEL, Labelling, types_of
 from awml.formats.github.repairs.subject import Subject, fix_in, text_at
 from awml.formats.github.repairs.wording import Advice, Change, Keeps, Loses, trusted_author
-from awml.formats.github.syntax.workflow import Job, JobStep, WorkflowFile
+from awml.formats.github.syntax.workflow import Job, JobStep, MappingNode, WorkflowFile
 from awml.source.editing.path_edits import PathEdit, SetValue
 
 _USUAL_BOTS = "claude[bot]", "github-actions[bot]", "dependabot[bot]", "renovate[bot]"
@@ -22,6 +22,7 @@ _BY_A_PERSON = "github.event.sender.type != 'Bot'"
 _SET_BY_TEMPLATES = {"labels": "labeled", "assignees": "assigned", "type": "typed"}
 _BY_HAND = "github.event.sender.id != github.event.issue.user.id"
 """A template's label is applied in the name of the issue's author."""
+_NAMES_AN_ITEM = r"(?i)^(?:issue|pr|pull[_-]?request)?[_-]?(?:number|url|id)$|^(?:issue|pr)$"
 _FOR_OUTSIDERS = (
     r"association\s*(?:==\s*'(?:NONE|FIRST_TIME)|!=\s*'(?:OWNER|MEMBER))|!\s*contains\([^)]*OWNER"
     r"|\.fork\s*==\s*true|full_name\s*!=\s*github\.repository"
@@ -68,6 +69,10 @@ def _named_bots(subject: Subject, threat: Threat) -> Iterator[Repair]:
             yield Repair(
                 change, Cost.NOTHING, removes, Keeps.PEOPLE(), Loses.APPS(), guard.at, edits
             )
+
+
+def _takes_an_item(dispatch: MappingNode) -> bool:
+    return any(re.search(_NAMES_AN_ITEM, str(name)) for name in dispatch.child("inputs").fields)
 
 
 def _has_a_test(entry: Entry) -> bool:
@@ -157,7 +162,7 @@ class _Gate:
             event
             for event, waited in self._workflow.subscriptions.items()
             if event_facts(event).author
-            or (event == "workflow_dispatch" and waited.child("inputs").fields)
+            or (event == "workflow_dispatch" and _takes_an_item(waited))
             if event not in closed and all(may_run_on(job, event) for job in self._jobs)
         ]
 

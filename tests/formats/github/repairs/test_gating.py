@@ -280,7 +280,8 @@ def test_a_schedule_is_closed_only_if_the_coder_can_also_be_started_on_one_item(
     only, new = outcome(workflow(coder, on=NIGHTLY | {"issues": {"types": ["labeled"]}}))
     assert only.patch.consequences == "it still runs on issues, but it no longer runs on schedule"
     assert starts(new, "issues", **labelled("fix")) and not starts(new, "schedule")
-    for other in {"workflow_dispatch": {}}, {"workflow_run": {"workflows": ["CI"]}}:
+    button = {"workflow_dispatch": {"inputs": {"hours": {}}}}
+    for other in button, {"workflow_run": {"workflows": ["CI"]}}:
         text = workflow(coder, on=NIGHTLY | other)
         files = {".github/workflows/ci.yml": workflow(run("make"), on="push", name="CI")}
         assert outcome(text, files)[1] == text
@@ -298,3 +299,10 @@ def test_an_earlier_model_is_gated_too_if_its_answer_starts_the_agent():
     new = mended(text, {".github/workflows/b.yml": coder})
     assert not starts(new, "issues", "send", action="opened", issue=by("NONE"))
     assert starts(new, "issues", "plan", **labelled("run-agent"))
+
+
+@pytest.mark.parametrize(("name", "is_closed"), [("issue_number", True), ("hours", False)])
+def test_a_button_takes_a_schedules_place_only_if_it_takes_an_item(name, is_closed):
+    coder = shell_agent("Read the logs of the failed runs, fix it and open a pull request.")
+    text = workflow(coder, on=NIGHTLY | {"workflow_dispatch": {"inputs": {name: {}}}})
+    assert (outcome(text)[1] != text) is is_closed
