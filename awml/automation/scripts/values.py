@@ -140,7 +140,7 @@ class Value:
 
     def widened(self) -> "Value":
         """Something made from it."""
-        kept = self.owner if self.owner in (Owner.STRANGER, Owner.MAINTAINER) else None
+        kept = self.owner if self.owner in (Owner.STRANGER, None) else Owner.MAINTAINER
         return Value(taints=self.taints, owner=kept)
 
     def reworded(self) -> "Value":

@@ -138,3 +138,34 @@ def test_a_framework_has_the_tools_that_it_is_given(code, expected):
 def test_a_tagged_template_quotes_its_values(code, expected):
     files = {"bot.ts": f'import {{ $ }} from "bun"; {code}'}
     assert verdict(workflow(CHECKOUT, MODEL, run("bun bot.ts", ENV)), files) == expected
+
+
+ASK = 'curl https://api.openai.com/v1/chat/completions -d "$T"'
+CLAUDE = 'claude -p "$T" --tools ""'
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (f"{ASK} | jq -r .usage.total_tokens", "safe"),
+        (f"{ASK} | jq -r .choices[0].message.content | jq -r .usage", "steered"),
+        (f"{CLAUDE} --output-format json | jq -r .total_cost_usd", "safe"),
+        (f"{CLAUDE} --output-format json | jq -r .result", "steered"),
+        (f"{CLAUDE} | jq -r .total_cost_usd", "steered"),
+    ],
+)
+def test_the_vendor_writes_what_an_answer_cost(command, expected):
+    assert verdict(workflow(run(f'eval "$({command})"', {"T": BODY}))) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--author ada --json body", "safe"),
+        ("--author ada --json body,comments", "steered"),
+        ('--author "" --json body', "steered"),
+    ],
+)
+def test_a_named_authors_issues_are_no_strangers(options, expected):
+    step = run(f'gh issue list {options} | claude -p --tools "" | sh')
+    assert verdict(workflow(step, on="schedule")) == expected

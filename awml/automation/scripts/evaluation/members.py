@@ -113,6 +113,11 @@ def _missing(held: Object) -> Value:
     return NULL if isinstance(held, Dictionary) else UNKNOWN
 
 
+def _may_be_empty(data: Value) -> bool:
+    """The objects of an event all have an id."""
+    return data.items == () or bool(data.members and not data.members("id").truth)
+
+
 def _of_data(run: "Evaluator", holder: Value, key: str, found: list[Object]) -> Value:
     if run.is_python and key == "parent" and holder.options:
         return run.builtin("os.path.dirname", holder)
@@ -122,7 +127,7 @@ def _of_data(run: "Evaluator", holder: Value, key: str, found: list[Object]) -> 
     result = holder.without(Reference).member(key)
     libraries = [] if result.name or result.options else referents(holder, Library)
     result = run.modules.adopted(result)
-    if run.is_python and result.present and (result.items == () or result.members):
+    if run.is_python and result.present and _may_be_empty(result):
         result = replace(result, present=False)  # An empty container counts as false.
     for held in found:
         if isinstance(held, Overlay) and (stored := run.heap.read(held)):

@@ -23,6 +23,7 @@ from awml.automation.scripts.values import (
     boolean,
     derived,
     from_json,
+    is_set_by_maintainers,
     join,
     known,
     one_of,
@@ -189,7 +190,7 @@ def _split(call: Invocation) -> Value:
             return members.new_list(call.run, call.place, items, True)
     if call.name == "shlex.split":
         return members.new_list(call.run, call.place, [replace(value, name="shell line")], False)
-    is_fixed = value.options or value.owner is Owner.MAINTAINER
+    is_fixed = is_set_by_maintainers(value)
     piece = Value(taints=value.taints, owner=Owner.MAINTAINER if is_fixed else None)
     is_by_line = call.last_name == "splitlines" or separator.options in _LINE_ENDS
     piece.is_one_line = value.is_one_line or (is_by_line and len(call.values) <= 2)

@@ -150,7 +150,10 @@ def _combined(sign: str, values: list[Value]) -> Value:
         truth = equal(values[0], values[1])
         return boolean(truth if sign == "==" else negated(truth), *values)
     if sign in (",", "+"):
-        return replace(concatenated([*values, UNKNOWN], " "), owner=None)
+        # A stranger's login and a slash begin the name of no repository but theirs.
+        is_theirs = sign == "+" and values[0].owner is Owner.STRANGER and values[1].texts == ["/"]
+        whole = concatenated([*values, UNKNOWN], " ")
+        return replace(whole, owner=Owner.STRANGER if is_theirs else None)
     # Only `false` and `null` count as false in jq.
     truths = [
         agreed(each is not False and each is not None for each in value.options or (True, False))

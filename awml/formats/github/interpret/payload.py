@@ -18,6 +18,7 @@ from awml.automation.scripts.values import (
     Owner,
     Value,
     array,
+    derived,
     join,
     known,
     one_of,
@@ -146,24 +147,32 @@ class Payload:
 
         def member(key: str) -> Value:
             match key:
-                case "user" | "author_association" | "head":
+                case "user" | "author_association" | "head" | "base":
                     return field(key)
+                case "0":  # A commit's pull requests come as a list.
+                    return item
                 case "author":
                     return field("user")
                 case "headRepositoryOwner":
                     return field("head").member("user")
+                case "headRepository":
+                    head = field("head").member("repo")
+                    return record({"nameWithOwner": head.member("full_name")}, derived(head))
                 case "isCrossRepository":
                     return field("head").member("repo").member("fork")
             return answer.member(key) if has_text(key) else answer.without(Origin)
 
-        return Value(taints=answer.taints, members=member)
+        item = Value(taints=answer.taints, members=member, repeats=True)
+        return item
 
     def as_followed_run(self, answer: Value) -> Value:
-        """The API lists no pull requests for a fork's run, just as the event doesn't."""
+        """The API says of a run what the event does, and lists no pull requests for a fork's."""
         if self._scenario.event != "workflow_run":
             return answer
 
         def member(key: str) -> Value:
+            if key in ("head_repository", "repository", "actor", "triggering_actor", "event"):
+                return self._field("workflow_run", key)
             is_empty = key == "pull_requests" and self._scenario.follows_a_fork
             return array([]) if is_empty else answer.member(key)
 

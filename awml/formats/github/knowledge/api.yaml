@@ -55,6 +55,7 @@
          GET teams/*/members*/*]
   octokit: [repos.checkCollaborator, orgs.check*MembershipForUser, orgs.getMembershipForUser,
             teams.getMembershipForUserInOrg]
+  pygithub: has_in_collaborators
   example: gh api "orgs/a/members/$1"
 
 - name: list-members

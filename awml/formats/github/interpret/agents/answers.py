@@ -11,6 +11,11 @@ from awml.formats.github.interpret.runs import AgentRun
 from awml.formats.github.syntax.workflow import mapping_of
 from awml.source import Source, Unreadable, parse
 
+_VENDORS_FIELDS = {
+    *("usage", "usageMetadata", "usage_metadata", "modelUsage", "total_cost_usd", "num_turns"),
+    *("duration_ms", "duration_api_ms", "session_id", "is_error", "subtype", "stop_reason"),
+}
+
 
 def agent_at(site: Site, product: str, context: StepContext) -> AgentRun:
     """The same one each time that a loop comes back to it, so that the loop can end."""
@@ -19,6 +24,15 @@ def agent_at(site: Site, product: str, context: StepContext) -> AgentRun:
         runner.agents_by_site[key] = context.new_agent(product)
         runner.run.agents.append(runner.agents_by_site[key])
     return runner.agents_by_site[key]
+
+
+def in_envelope(answer: Value) -> Value:
+    """A vendor's JSON around an answer, or a list of such. The vendor writes what it cost."""
+
+    def member(key: str) -> Value:
+        return answer.choice() if key in _VENDORS_FIELDS else answer
+
+    return Value(taints=answer.taints, members=member, repeats=True)
 
 
 def shaped(answer: Value, text: str) -> Value:

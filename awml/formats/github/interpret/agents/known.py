@@ -15,7 +15,7 @@ from awml.automation.scripts.values import GAP, UNKNOWN, Value, concatenated, de
 from awml.automation.sites import Site
 from awml.formats.github.interpret.agents.abilities import Ability, Access, abilities
 from awml.formats.github.interpret.agents.admission import guards_passed
-from awml.formats.github.interpret.agents.answers import agent_at, shaped
+from awml.formats.github.interpret.agents.answers import agent_at, in_envelope, shaped
 from awml.formats.github.interpret.agents.capabilities import own_capabilities
 from awml.formats.github.interpret.agents.credentials import Holdings
 from awml.formats.github.interpret.agents.hooks import ForkHooks
@@ -37,6 +37,7 @@ from awml.model import Exposure
 _PRINTING = "echo", "printf", "tee", "cat", "jq"
 _SLASH_COMMAND = re.compile(r"^[ \t]*/([\w:-]+)(?![\w:/.-])", re.MULTILINE)
 _TOOLS_HEADER = re.compile(r"^allowed-tools:(.*(?:\n[ \t-].*)*)", re.MULTILINE)
+_FORMAT = ("--output-format",)
 _BEFORE_A_COMMAND = "--", "--command", "-c"
 _NAMING_OPTIONS = "--name", "-u", "--user", "--network", "--hostname"
 _CONTAINERS = [[tool, verb] for tool in ("docker", "podman") for verb in ("run", "exec")]
@@ -137,7 +138,7 @@ class _KnownAgent:
         context.announce_capabilities(run, prompts.labels_named(prompt.text))
         log = Value(taints={run: None})
         self._affect_runner(run, log)
-        return self._answer(log), log
+        return self._answer(log), in_envelope(log)
 
     def _equip(self, run: AgentRun, prompt: Value) -> None:
         configuration, matches, context = self._configuration, self._matches, self._context
@@ -279,6 +280,8 @@ class _KnownAgent:
 
     def _answer(self, free: Value) -> Value:
         answer, context = free, self._context
+        if any(each.value.texts == ["json"] for each in self._configuration.given(_FORMAT)):
+            answer = in_envelope(free)
         for given in self._configuration.given(self._entry.schema):
             text = given.value.text
             is_inline = text.lstrip().startswith("{") or GAP in text

@@ -16,7 +16,7 @@ from awml.automation.scripts.taint import Pointer
 from awml.automation.scripts.values import GAP, UNKNOWN, Value, derived
 from awml.automation.sites import Site
 from awml.formats.github import script_references as references
-from awml.formats.github.interpret.agents.answers import agent_at
+from awml.formats.github.interpret.agents.answers import agent_at, in_envelope
 from awml.formats.github.interpret.agents.capabilities import reaches_further
 from awml.formats.github.interpret.agents.reading import is_unattended
 from awml.formats.github.interpret.agents.wording import (
@@ -92,7 +92,7 @@ def run_request(
     if not provider and not keys:
         return None
     if provider.offers is Offer.MODEL if provider else any(map(models.is_only_for_a_model, keys)):
-        return ask_model(context, derived(body, url), site)
+        return in_envelope(ask_model(context, derived(body, url), site))
     name = provider.name if provider else keys[0]
     return _judge(context, name, body, site, held_as("", body), is_hosted=True)
 
@@ -107,12 +107,14 @@ def run_call(context: StepContext, call: LibraryCall) -> Value | None:
         return given
     has_tools = provider and provider.toolkits and _has_toolkit(context, call)
     if provider and provider.offers is Offer.MODEL and not has_tools:
-        return ask_model(context, given, call.at)
+        said = ask_model(context, given, call.at)
+        # A vendor's own client gives its reply as it came.
+        return in_envelope(said) if provider.hosts else said
     if provider and provider.toolkits and not has_tools:
         # The script's own tools are followed. Its settings could give it others.
-        answer = ask_model(context, given, call.at)
-        context.hand_over(answer, call.name.partition(".")[0], call.at, _within_reach(context))
-        return answer
+        said = ask_model(context, given, call.at)
+        context.hand_over(said, call.name.partition(".")[0], call.at, _within_reach(context))
+        return said
     if provider:
         told = _text_read(context, provider.name, given, call.at)
         held = [*_within_reach(context), *held_as("", given)]

@@ -67,7 +67,8 @@ def call_github(
     if operation.name in _ITEM_SORTS:
         process.context.scenario.note_item_number(sent)
     reply = _reply(_fetched(process, operation, sent))
-    if operation.name in _ITEM_SORTS and Pointer.ITEM in sent.taints:
+    is_named = Pointer.ITEM in sent.taints or Pointer.HEAD_SHA in sent.taints
+    if operation.name in _ITEM_SORTS and is_named:
         return process.runner.run.payload.looked_up(_ITEM_SORTS[operation.name], reply)
     is_on_the_event = Pointer.ITEM in sent.taints and Pointer.LISTED not in sent.taints
     if operation.name == "read-files" and is_on_the_event:
@@ -86,11 +87,12 @@ def _fetched(process: Process, operation: GithubOperation, sent: Value) -> Value
     if operation.name == "list-items" and _names_one_branch(sent.member("head")):
         return context.fetch((Fetchable.PULL,) if operation.reads else (), at, asking=sent)
     text = context.fetch(operation.reads, at, asking=sent)
-    filters = (sent.member(name) for name in _OWN_ITEMS)
-    if operation.name != "list-items" or any(
-        each.text and is_set_by_maintainers(each) for each in filters
-    ):
+    if operation.name != "list-items":
         return text
+    filters = (sent.member(name) for name in _OWN_ITEMS)
+    if any(all(each.texts) and is_set_by_maintainers(each) for each in filters):
+        # Anyone can comment on them.
+        return text if Fetchable.THREAD in operation.reads else UNKNOWN
     return text.tainted({Pointer.ITEM: None, Pointer.LISTED: None})
 
 

@@ -7,6 +7,7 @@ from awml.automation.capabilities import Credential
 from awml.automation.scripts.host import LibraryCall, Request
 from awml.automation.scripts.values import (
     EMPTY,
+    FALSE,
     GAP,
     NULL,
     TRUE,
@@ -202,6 +203,8 @@ def _pygithub(process: Process, call: LibraryCall, method: str) -> Value | None:
     sent = record(named | labels, given)
     operation = api.for_name("pygithub", method)
     reply = call_github(process, operation, sent, _token_of(process, call))
+    if operation.name == "look-up-membership":
+        return reply or FALSE
     if reply and operation.name == "look-up-permission":
         return reply.member("permission")
     return reply and replace(reply, name=f"{call.name}()")
