@@ -49,6 +49,7 @@ def _row(entry):
     ways = [f"`{name}`" for name in (*entry.uses, *entry.commands, *entry.requests)]
     ways += (f"assigning `{login}`" for login in entry.assignees)
     ways += [f"mentioning `{entry.mention}`"] if entry.mention else []
+    ways += [f"the label `{entry.label}`"] if entry.label else []
     cells = entry.name, ", ".join(ways), _gate(entry), _tools(entry), entry.source_, entry.checked
     return f"| {' | '.join(cells)} |"
 

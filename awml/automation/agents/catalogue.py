@@ -168,8 +168,10 @@ class Catalogue:
 
     def mentioned_in(self, text: str) -> AgentEntry | None:
         """The hosted agent that a comment calls on."""
-        names = re.findall(r"@(?<![\w/`]@)[\w/-]+", text.lower())
-        return next(filter(None, map(self.mentions.get, names)), None)
+        for name, word in re.findall(r"(@(?<![\w/`]@)[\w/-]+) *(\w*)", text.lower()):
+            if (entry := self.mentions.get(name)) and word not in entry.ignored_subcommands:
+                return entry
+        return None
 
     def for_command(self, words: Sequence[str]) -> tuple[AgentEntry, int] | None:
         """The agent that a command runs, and how many of its words come before its flags."""

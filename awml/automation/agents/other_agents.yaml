@@ -417,6 +417,17 @@
     - if: inputs.comment-id
       reads: [comment]
 
+- name: Codex cloud
+  example: codex cloud exec --env site "$TEXT"
+  commands: [codex cloud exec]
+  mention: "@codex"
+  ignored_subcommands: [review]
+  source: OpenAI's page on using Codex in GitHub
+  checked: *undated
+  hosted: true
+  tools: [push]
+  advice: *review-first
+
 # What one of its automations' webhooks does is set at Cursor, so that stays unseen.
 - name: Cursor's cloud agent
   example: curl https://api.cursor.com/v1/agents -d "$TEXT"

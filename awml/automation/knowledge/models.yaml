@@ -247,7 +247,8 @@
 
 - name: a framework for agents
   offers: local-agent
-  python: [smolagents, openhands, autogen, autogen_agentchat, aider.coders, deepagents]
+  python: [smolagents, openhands, autogen, autogen_agentchat, aider.coders, deepagents,
+           google.antigravity]
   javascript: ["@opencode-ai/sdk"]
   distributions: [openhands-ai, openhands-sdk]
   calls: [run, run_stream, invoke, ainvoke, send_message, initiate_chat, prompt]

@@ -140,3 +140,10 @@ def test_a_comments_condition_decides_no_later_merge(step, expected):
 )
 def test_a_scheduled_prompt_plainly_fetches(prompt, expected):
     assert verdict(workflow(shell_agent(prompt), on="schedule")) == expected
+
+
+@pytest.mark.parametrize(("task", "expected"), [("fix this:", "steered"), ("review", "safe")])
+def test_a_mention_starts_codex_unless_it_asks_for_a_review(task, expected):
+    env = {"GH_TOKEN": "${{ secrets.PAT }}", "T": "${{ github.event.pull_request.body }}"}
+    step = run(f'gh pr comment 1 --body "@codex {task} $T"', env)
+    assert verdict(workflow(step, on="pull_request_target")) == expected

@@ -61,6 +61,12 @@ def test_javascript_acts_on_an_answer(code):
         ('echo "$A" > a.md; rm a.md; git add -A; git commit -m a; git push', "safe"),
         ('echo "$A" > a.md; git add -A; git commit -m a; rm a.md; git push', "steered"),
         ('echo "$A" > a.md; ./flaky && rm a.md; git commit -am a; git push', "steered"),
+        (
+            """echo "$A" | awk '/^F/{f=$2; next} {print > f}'; git commit -am a; git push""",
+            "steered",
+        ),
+        ("""echo "$A" | awk '{print > "a.py"}'; git commit -am a; git push""", "steered"),
+        ("""echo "$A" | awk '$1 > 2 {print "> " $0}'; git commit -am a; git push""", "safe"),
         ('curl -d "$A" ${{ github.event.issue.comments_url }}', "writes"),
         ('curl -d "$A" ${{ github.event.issue.url }}/labels', "writes"),
     ],

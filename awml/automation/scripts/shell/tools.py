@@ -37,6 +37,8 @@ from awml.automation.scripts.values import (
 _CONVERSION = re.compile(r"(%[-+ #\d.*]*[a-zA-Z%])")
 _DIGITS = re.compile(r"(?:0-9|\[:digit:\]|\\n|[,. \n\[\]])+")
 _CASES = {"A-Z": str.upper, "a-z": str.lower, "[:upper:]": str.upper, "[:lower:]": str.lower}
+_AWK_WRITES = re.compile(r'\bprintf?\b(?:"[^"\n]*"|[^;}">\n])*+>>? *(?:"([^"]+)"(?= *[;}\n]))?')
+"""It captures the file's name, if that is written out."""
 _AWK_RUNS = re.compile(r'\bsystem\s*\(|\|\s*getline|\bprintf?\b[^;{}|"]*\|\s*"')
 _MAKES_ONE_ROW = re.compile(
     r"(?:head|tail) -(?:n ?)?1(?: [^-\s]\S*)?|tr -d .*(?:\\n|\[:space:\]).*|tr \\n [ ,]"
@@ -144,6 +146,12 @@ def _awk(call: Call) -> Result:
     result, script = _filter(call), derived(*call.arguments.operands[:1])
     starts_commands = any(_AWK_RUNS.search(each.text) for each in call.arguments.operands[:1])
     call.host.execute(result.output if starts_commands else script, call.command)
+    for target in (
+        found for each in call.arguments.operands[:1] for found in _AWK_WRITES.findall(each.text)
+    ):
+        if not target.startswith("/dev/"):
+            path = known(target) if target else Value()
+            write_file(path, result.output, call.command, call.host, append=True)
     return result
 
 
