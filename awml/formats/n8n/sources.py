@@ -7,6 +7,7 @@ from awml.automation.facts import Origin
 from awml.automation.phrases import Phrase
 from awml.formats.n8n.behaviour import requests
 from awml.formats.n8n.behaviour.code import effects_of
+from awml.formats.n8n.behaviour.outputs import makes_media
 from awml.formats.n8n.behaviour.roles import NodeRole
 from awml.formats.n8n.dataflow.solver import MAX_PRODUCERS
 from awml.formats.n8n.dataflow.stores import is_table
@@ -105,6 +106,8 @@ class Sources:
 
     def _gives_results(self, node: Node) -> bool:
         role, matter, is_sure = self._instance.behaviours[node]
+        if role is NodeRole.AI and makes_media(node):
+            return True
         makes = role in (NodeRole.CONVERT, NodeRole.WRITE) or not (is_sure or matter)
         return makes and node.kind != "extractFromFile" and not is_table(node)
 

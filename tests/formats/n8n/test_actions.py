@@ -7,8 +7,10 @@ import pytest
 from tests.formats.n8n.flows import (
     CHAT,
     CHATTER,
+    DAILY,
     INBOX,
     OUTPUT,
+    SHELL,
     WEBHOOK,
     agent,
     ai,
@@ -292,6 +294,23 @@ def test_translated_answer_is_still_the_ais():
 def test_attached_picture_is_content(step):
     draw = node("openAi", 1.8, resource="image", prompt=expr("$json.text"))
     assert verdict("In -> Draw -> Step", In=INBOX, Draw=draw, Step=step) == "writes"
+
+
+DRAWING = {"method": "POST", "url": "https://api.openai.com/v1/images/generations"}
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        node("openAi", 1.8, resource="image", prompt=expr("$json.text")),
+        node("httpRequest", 4.2, **DRAWING, jsonBody=expr("{ prompt: $json.text }")),
+    ],
+)
+def test_picture_is_an_answer_however_it_is_asked_for(draw):
+    link = expr("$json.data[0].url")
+    assert verdict("In -> Draw -> Step", In=INBOX, Draw=draw, Step=send(link, link)) == "writes"
+    nodes = {"In": DAILY, "Draw": draw, "Get": node("httpRequest", 4.2, url=link), "Run": SHELL}
+    assert verdict("In -> Draw -> Get -> AI; Run -tool> AI", AI=agent(), **nodes) == "safe"
 
 
 @pytest.mark.parametrize(("field", "expected"), [("id", "steered"), ("note", "writes")])

@@ -138,6 +138,8 @@ FORM = "const form = $('In').first().json, ai = JSON.parse($json.output);"
         (FORM + "const { to = ai.to } = {}; return { to }", True),
         ("let to; $json.output.replace(/(.)/, (a, b) => { to = b }); return { to }", True),
         ("return { to: this.$json.output }", True),
+        ("return { to: this.getInputData()[0].json.output }", True),
+        ("return { to: 'a@b.example', note: this.getInputData()[0].json.output }", False),
         ("return { to: $thisItem.json.output }", True),
         ("return items", False),
         ("return { to: /\\S+@\\S+/.exec($json.output)[0] }", True),

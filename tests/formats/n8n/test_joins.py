@@ -254,3 +254,38 @@ def test_store_that_is_named_in_two_ways(writer, reader, expected):
     nodes = {"Put": writer, "Set": assign(document="d1"), "Get": reader, "Run": SHELL}
     wiring = "In -> Put; Daily -> Set -> Get -> AI; Run -tool> AI"
     assert verdict(wiring, In=INBOX, Daily=DAILY, AI=agent(), **nodes) == expected
+
+
+def _table(kind, operation, **more):
+    place = {"dataTableId": locator("waiting"), "table": locator("waiting"), "list": "waiting"}
+    return node(kind, operation=operation, **place, **more)
+
+
+SAID = {"mappingMode": "defineBelow", "value": {"said": expr("$json.text")}}
+MARKED = {"mappingMode": "defineBelow", "value": {"state": "done"}}
+
+
+@pytest.mark.parametrize(
+    ("change", "field", "expected"),
+    [
+        (_table("dataTable", "deleteRows"), "said", "steered"),
+        (_table("dataTable", "update", columns=MARKED), "said", "steered"),
+        (_table("dataTable", "update", columns=MARKED), "state", "safe"),
+        (_table("dataTable", "insert", columns=MARKED), "said", "safe"),
+        (_table("mySql", "update", columns=MARKED), "said", "safe"),
+        (_table("postgres", "executeQuery", query="DELETE FROM waiting"), "said", "safe"),
+        (
+            _table("postgres", "executeQuery", query="DELETE FROM waiting RETURNING *"),
+            "said",
+            "steered",
+        ),
+        (_table("redis", "pop"), "propertyName", "steered"),
+    ],
+)
+def test_write_gives_back_the_rows_that_it_changes(change, field, expected):
+    kind = change["type"].rpartition(".")[2]
+    adding = "push" if kind == "redis" else "insert"
+    add = _table(kind, adding, columns=SAID, messageData=expr("$json.text"))
+    nodes = {"In": INBOX, "Add": add, "Daily": DAILY, "Change": change, "Run": SHELL}
+    wiring = "In -> Add; Daily -> Change -> AI; Run -tool> AI"
+    assert verdict(wiring, AI=agent(f"$json.{field}"), **nodes) == expected

@@ -149,3 +149,20 @@ def test_renaming_changes_no_verdict(export, seed):
     for old, new in zip(("Qa", "Qb", "Qc", "Qd", "Qv", "Qh"), names, strict=True):
         text = text.replace(old, new)
     assert verdicts(json.loads(text)) == [f"{names[1]} steered"]
+
+
+@pytest.mark.parametrize(
+    ("wiring", "expected"), [("Post -> Tell", "unjudged"), ("In -> Tell", "safe")]
+)
+def test_few_connections_and_none_from_a_trigger_is_damage(wiring, expected):
+    nodes = {"In": INBOX, "Trim": code("return items"), "AI": agent(), "Tell": send("a@b.example")}
+    assert verdict(wiring, Post=send("c@d.example", OUTPUT), **nodes) == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"), [("code=1", "steered"), ("signature=1", "unjudged")]
+)
+def test_signed_request_is_no_public_page(query, expected):
+    get = node("httpRequest", 4.2, url=f"https://prices.example.net/list?{query}")
+    nodes = {"In": DAILY, "Get": get, "AI": agent(), "Run": SHELL}
+    assert verdict("In -> Get -> AI; Run -tool> AI", **nodes) == expected

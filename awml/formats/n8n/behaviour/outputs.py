@@ -4,6 +4,7 @@ import json
 from functools import lru_cache
 
 from awml.automation.json_schema import can_hold_text, schema_like
+from awml.formats.n8n.behaviour import requests
 from awml.formats.n8n.knowledge.services import Trait, keeps_its_item
 from awml.formats.n8n.knowledge.triggers import trigger_named
 from awml.formats.n8n.syntax.export import Node, Values, mapping, mappings, text_of
@@ -15,6 +16,7 @@ _OUTPUT_KEYS = {
     "chainSummarization": ("response", "output"),
     "informationExtractor": ("output",),
 }
+_DESCRIBING = ("analyze", "transcribe", "translate")
 _ANSWER_KEYS = (
     "0", "answer", "candidates", "choices", "citations", "completion", "content", "data",
     "generated_text", "generations", "mergedResponse", "merged_response", "message", "output",
@@ -51,15 +53,16 @@ def passes_its_item(node: Node) -> bool:
     return node.is_known and keeps_its_item(node.service, *node.operation[:2])
 
 
+def makes_media(ai: Node) -> bool:
+    """Whether its answer is a picture, speech or a video, which names no target."""
+    if Trait.REQUEST in ai.traits:
+        return requests.asks_for_media(ai)
+    resource, operation, _ = ai.operation
+    return resource in ("image", "audio", "video") and operation not in _DESCRIBING
+
+
 def can_name_a_target(node: Node, field: ItemField) -> bool:
     """After a Merge, a field that a vendor's reply doesn't have comes from the other branch."""
-    resource, operation, _ = node.operation
-    if resource in ("image", "audio", "video") and operation not in (
-        "analyze",
-        "transcribe",
-        "translate",
-    ):
-        return False
     if Trait.AGENT in node.traits or not node.is_known or not field:
         return True
     if field[0] == "body":

@@ -22,7 +22,7 @@ from awml.formats.n8n.syntax.expressions import (
 )
 from awml.source import Path
 
-_SECRET = re.compile(r"auth|token|key|secret|appid", re.IGNORECASE)
+_SECRET = re.compile(r"auth|token|key|secret|appid|signature|password", re.IGNORECASE)
 _KEY_BEFORE = re.compile(r"""([\w-]+)["']?\s*[:=][^:=,&]*$""")
 _PLACEHOLDER = re.compile(r"(?<!\{)\{([\w -]+)\}")
 _JSON_PAIR = re.compile(r'"(\w++)"\s*+:\s*+("[^"]*+"|-?\d++)')
@@ -32,6 +32,7 @@ _LEFT_FOR_THE_OWNER = "<__PLACEHOLDER_VALUE__"
 """n8n's own builder of workflows writes this. Until it is filled in, the request goes nowhere."""
 _BY_MODEL = "{{ $fromAI('') }}"
 _BODY_KEYS = ("jsonBody", "bodyParametersJson", "body")
+_MEDIA = frozenset(("images", "speech", "videos"))
 _CHANGING = ("DELETE", "PATCH", "PUT")
 _BY_ANY_METHOD = {
     Purpose.READS_WEB: Behaviour(NodeRole.READ, WEB),
@@ -177,7 +178,8 @@ def request_behaviour(node: Node) -> Behaviour:
     if method in _CHANGING and (method == "DELETE" or purpose is not Purpose.CONVERTS):
         return Behaviour(NodeRole.WRITE, is_sure=is_known)
     if provider := provider_at(url):
-        if provider.offers is Offer.MODEL and (only_gets(node) or not gives_text(url)):
+        generates = not only_gets(node) and (gives_text(url) or asks_for_media(node))
+        if provider.offers is Offer.MODEL and not generates:
             return Behaviour(NodeRole.CONVERT)
         return Behaviour(
             NodeRole.AI, WEB if provider.searches_web else "", provider.offers is Offer.MODEL
@@ -192,6 +194,12 @@ def request_behaviour(node: Node) -> Behaviour:
     if not only_gets(node) or (purpose is Purpose.CHATS and _ends_in_a_writing_verb(place)):
         return Behaviour(NodeRole.WRITE)
     return Behaviour(NodeRole.READ, _TEXT_READ_AT.get(purpose, WEB if is_public else ""))
+
+
+def asks_for_media(node: Node) -> bool:
+    """For a request to a model's provider: whether it has a picture, speech or a video made."""
+    url = fixed_url(node)
+    return not gives_text(url) and not _MEDIA.isdisjoint(address_of(url).path.split("/"))
 
 
 def _seems_to_ask_a_model(node: Node) -> bool:

@@ -58,9 +58,14 @@ _DOCUMENT_IN_URL = re.compile(r"/d/([\w-]+)")
 _COLUMN_LISTS = (
     ("fieldsUi", "fieldValues"), ("fieldsUi", "values"), ("valuesToSend", "values"),
 )  # fmt: skip
+_GIVING_ROWS = ("airtable", "baserow", "dataTable", "nocoDb", "notion", "postgres", "supabase")
+_ADDING = ("append", "batchCreate", "create", "insert")
 _ANY_TABLE = ("{any}",)
 """What a query reads if an expression writes all of it."""
 _SQL_TABLE = re.compile(r"\b(?:from|join|into|update)\s+(?:[\w\"`]+\.)?[\"`]?(\w+)", re.IGNORECASE)
+_GIVES_ROWS = re.compile(
+    r"\bselect\b|\b(?:update|delete)\b.{0,4000}?\b(?:returning|output)\s", re.IGNORECASE | re.DOTALL
+)
 _QDRANT_POINTS = re.compile(r"/collections/([\w-]+)/points")
 _SCOPED_SINCE = {
     "memoryBufferWindow": 1.4, "memoryMongoDbChat": 1.1, "memoryMotorhead": 1.4,
@@ -70,6 +75,14 @@ _SCOPED_SINCE = {
 
 def is_table(node: Node) -> bool:
     return node.kind in _TABLE_KEYS
+
+
+def gives_kept_rows(writer: Node) -> bool:
+    """Whether a write's reply holds what was there before: the rows that it changes or removes."""
+    operation = writer.operation.id
+    if operation == "executeQuery":
+        return bool(_GIVES_ROWS.search(writer.text("query")))
+    return operation == "pop" or (writer.kind in _GIVING_ROWS and operation not in _ADDING)
 
 
 def stores_of(node: Node) -> list[Store]:

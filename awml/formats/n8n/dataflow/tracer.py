@@ -10,6 +10,7 @@ from awml.formats.n8n.behaviour.outputs import (
     can_name_a_target,
     holds_text,
     is_senders_text,
+    makes_media,
     passes_its_item,
 )
 from awml.formats.n8n.behaviour.prompts import prompt_of
@@ -34,6 +35,7 @@ from awml.formats.n8n.dataflow.solver import (
 from awml.formats.n8n.dataflow.stores import (
     Store,
     field_in_store,
+    gives_kept_rows,
     memories_of,
     uses_static_data,
 )
@@ -256,6 +258,8 @@ class Tracer(Solver):
     def _generated(self, ai: Node, output: int, field: ItemField, exact: bool) -> Transfer:
         if Trait.CODE in ai.traits:
             return self._reshaped(ai, output, field, exact)
+        if exact and makes_media(ai):
+            return Transfer([], _itself(ai, field, exact))
         is_free = holds_text(ai, field) and (not exact or can_name_a_target(ai, field))
         return Transfer([], (Producer(ai, True, field if exact else ()),) if is_free else ())
 
@@ -270,9 +274,21 @@ class Tracer(Solver):
         """A service's reply to a write. As a tool, it only tells each caller what that one said."""
         _, reads, is_sure = self.instance.behaviours[node]
         here = _itself(node, field, exact) if exact or reads or not is_sure else ()
+        further: list[Query] = (
+            [(Tracer._taken, node, field, exact)] if gives_kept_rows(node) else []
+        )
         if node.users or passes_its_item(node):
-            return Transfer([], here, node)
-        return Transfer([(Tracer._echo, node, field, exact)], here)
+            return Transfer(further, here, node)
+        return Transfer([(Tracer._echo, node, field, exact), *further], here)
+
+    def _taken(self, writer: Node, field: ItemField, exact: bool) -> Transfer:
+        return Transfer(self._from_stores(writer, field, exact), via=writer)
+
+    def _from_stores(self, node: Node, field: ItemField, exact: bool) -> list[Query]:
+        stores = self.instance.stores_of(node)
+        if not stores or (kept := field_in_store(node, field)) is None:
+            return []
+        return [(Tracer._stored, store, kept, exact) for store in stores]
 
     def _converted(self, node: Node, output: int, field: ItemField, exact: bool) -> Transfer:
         given = converted(node, field, exact)
@@ -295,10 +311,7 @@ class Tracer(Solver):
         further: list[Query] = [
             (Tracer._passed, call, field, exact, sure) for call, sure in callers
         ]
-        if (stores := self.instance.stores_of(node)) and (
-            kept := field_in_store(node, field)
-        ) is not None:
-            further += [(Tracer._stored, store, kept, exact) for store in stores]
+        further += self._from_stores(node, field, exact)
         if Trait.REQUEST in node.traits and not exact:
             further += self._questions(node, repeated_in_reply(self.instance, node), False)
         counts = exact or (is_senders_text(node, field) and may_bring_text(self.instance, node))

@@ -233,10 +233,15 @@ class Workflow:
         """Its connections are damaged, so nodes that look loose may not be."""
         self.has_no_parameters = not any(node.parameters for node in self.nodes)
         self._connect(mapping(raw.get("connections")))
-        if len(self.nodes) > 1 and not any(node.incoming or node.users for node in self.nodes):
-            self.has_broken_connections = self.has_broken_connections or not any(
-                node.disabled for node in self.nodes
-            )
+        self.has_broken_connections = self.has_broken_connections or self._has_lost_its_wires()
+
+    def _has_lost_its_wires(self) -> bool:
+        """Whether no node is connected, or else no trigger is and few others are."""
+        joined = [n for n in self.nodes if n.incoming or n.outgoing or n.users or n.sub_nodes]
+        if len(self.nodes) < max(2, 2 * len(joined) + 1) or any(n.is_trigger for n in joined):
+            return False
+        has_a_start = not joined or any(node.is_trigger for node in self.nodes)
+        return has_a_start and not any(node.disabled for node in self.nodes)
 
     @property
     def runs_branches_in_turn(self) -> bool:

@@ -26,7 +26,11 @@ MEMBERS = ("member_expression", "subscript_expression")
 LITERALS = ("false", "null", "number", "regex", "string", "true", "undefined")
 LEAVES = frozenset((*LITERALS, "comment", "escape_sequence", "string_fragment"))
 """They hold no name."""
-_PLAINER = {"this.$": "$", "Object.prototype.hasOwnProperty.call(": "Object.hasOwn("}
+_PLAINER = {
+    "this.$": "$",
+    "this.getInputData()": "$input.all()",
+    "Object.prototype.hasOwnProperty.call(": "Object.hasOwn(",
+}
 """Common ways to write something with `this` or reflection, which aren't followed."""
 
 
