@@ -251,7 +251,7 @@
            google.antigravity]
   javascript: ["@opencode-ai/sdk"]
   distributions: [openhands-ai, openhands-sdk]
-  calls: [run, run_stream, invoke, ainvoke, send_message, initiate_chat, prompt]
+  calls: [run, run_stream, invoke, ainvoke, send_message, initiate_chat, chat, prompt]
   example: smolagents.CodeAgent().run
 
 - name: a framework for agents with no tools of its own

@@ -115,6 +115,7 @@ def test_a_gate_holds_as_it_does_in_bash(test):
     ("code", "expected"),
     [
         ('Agent("m").run_sync(text)', "unjudged"),
+        ("import smolagents\nsmolagents.CodeAgent().unlisted(text)", "steered"),
         ('Agent("m", tools=[lambda line: os.system(line)]).run_sync(text)', "steered"),
         ("a = Agent()\n@a.tool\ndef sh(line): os.system(line)\na.run_sync(text)", "steered"),
         ("import pydantic_ai.mcp as m\nAgent([m.MCPServerStdio()]).run_sync(text)", "steered"),

@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 from awml.automation.capabilities import EVERY_SECRET, Capability, Control, Credential, Verb
 from awml.automation.facts import Origin
 from awml.automation.knowledge import models
-from awml.automation.knowledge.models import Offer
+from awml.automation.knowledge.models import Offer, Provider
 from awml.automation.knowledge.utilities import is_utility, is_utility_command
 from awml.automation.phrases import Phrase, Plain
 from awml.automation.scripts.host import LibraryCall
@@ -105,24 +105,15 @@ def run_call(context: StepContext, call: LibraryCall) -> Value | None:
     if models.is_toolkit(call.name):
         context.runner.has_toolkit = True
         return given
-    has_tools = provider and provider.toolkits and _has_toolkit(context, call)
-    if provider and provider.offers is Offer.MODEL and not has_tools:
-        said = ask_model(context, given, call.at)
-        # A vendor's own client gives its reply as it came.
-        return in_envelope(said) if provider.hosts else said
-    if provider and provider.toolkits and not has_tools:
-        # The script's own tools are followed. Its settings could give it others.
-        said = ask_model(context, given, call.at)
-        context.hand_over(said, call.name.partition(".")[0], call.at, _within_reach(context))
-        return said
     if provider:
-        told = _text_read(context, provider.name, given, call.at)
-        held = [*_within_reach(context), *held_as("", given)]
-        return _judge(context, provider.name, told, call.at, held)
-    if client:
+        return _ask_provider(context, provider, call, given)
+    if client and is_given_text and client.offers is Offer.MODEL:
         # A client's other calls may ask the model too, or only wrap the text for one that does.
-        may_ask = is_given_text and client.offers is Offer.MODEL
-        return derived(given, ask_model(context, given, call.at)) if may_ask else None
+        return derived(given, ask_model(context, given, call.at))
+    if client:
+        return (
+            derived(given, _ask_provider(context, client, call, given)) if is_given_text else None
+        )
     package = re.split(r"[.(]", call.name)[0]
     if GAP in package or package in sys.stdlib_module_names or is_utility(package):
         return None
@@ -130,6 +121,22 @@ def run_call(context: StepContext, call: LibraryCall) -> Value | None:
         return None
     answer = run_if_agent(context, package, {"": given}, call.at)
     return answer and derived(given, answer)
+
+
+def _ask_provider(
+    context: StepContext, provider: Provider, call: LibraryCall, given: Value
+) -> Value:
+    has_tools = bool(provider.toolkits) and _has_toolkit(context, call)
+    if has_tools or (provider.offers is not Offer.MODEL and not provider.toolkits):
+        told = _text_read(context, provider.name, given, call.at)
+        held = [*_within_reach(context), *held_as("", given)]
+        return _judge(context, provider.name, told, call.at, held)
+    answer = ask_model(context, given, call.at)
+    if provider.offers is not Offer.MODEL:
+        # The script's own tools are followed. Its settings could give it others.
+        context.hand_over(answer, call.name.partition(".")[0], call.at, _within_reach(context))
+    # A vendor's own client gives its reply as it came.
+    return in_envelope(answer) if provider.hosts else answer
 
 
 def _has_toolkit(context: StepContext, call: LibraryCall) -> bool:
