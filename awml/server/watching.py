@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Mapping
+from datetime import date
 
 from awml.source import FileSystem
 from awml.source.files import FolderEntry
@@ -23,12 +24,17 @@ def _stamp(path: str) -> object:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
+def _today() -> date:
+    return date.today()
+
+
 class WatchedDisk(Disk):
     """Notes how each thing stood when it was first asked about."""
 
     def forget(self) -> None:
         super().forget()
         self._seen: dict[tuple[Callable[..., object], tuple[str, ...]], object] = {}
+        self._note(_today)  # An acceptance may end at midnight.
 
     def _note(self, look: Callable[..., object], *at: str) -> None:
         if (look, at) not in self._seen:

@@ -2,6 +2,7 @@ import gc
 import os
 import random
 import sys
+from datetime import date
 from pathlib import Path
 
 from awml.server.checker import Checker
@@ -72,3 +73,18 @@ def test_a_check_that_goes_wrong_is_never_shown_as_clean(write, monkeypatch):
         ((found,),) = checker.check(editor).findings.values()
     assert "there is no verdict: internal error: ZeroDivisionError" in found.message
     assert not checker.check(opening(editor, "a.yaml", INTAKE + "\n")).findings
+
+
+def test_an_acceptance_that_ends_overnight_needs_no_edit_to_show(write, monkeypatch):
+    joined(write, MARKED)
+    write(".awml.yaml", f"{ACCEPTED}    until: {date.today()}\n")
+    checker, editor = Checker(), Editor(folders=[os.getcwd()])
+    while checker.look_at_disk():  # A file that was just written is read twice.
+        assert not checker.check(editor).findings
+
+    class Later(date):
+        today = staticmethod(lambda: date.max)
+
+    for module in ("server.watching", "workspace.settings"):
+        monkeypatch.setattr(f"awml.{module}.date", Later)
+    assert checker.look_at_disk() and checker.check(editor).findings
