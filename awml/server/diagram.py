@@ -124,7 +124,8 @@ def _row(each: Numbered, sheet: Sheet, editor: Editor, *, is_chosen: bool) -> st
     where = "" if found.file == sheet.file else f"In {found.file}: "
     below = [each.caption.advice]
     if is_chosen and not found.accepted:
-        below = [*found.details, f"Repair: {found.help}"]
+        first, *others = found.help.split("; or ")
+        below = [*found.details, f"Repair: {first}", *(f"Or {other}" for other in others)]
     choice = f' data-finding="{number}" aria-pressed="{json.dumps(is_chosen)}"'
     choice = choice if found.trace else ""
     return (
@@ -153,10 +154,12 @@ def _svg(drawing: Drawing, prefix: str, editor: Editor, *, titled: bool = False)
 
 
 def _whole(sheet: Sheet, editor: Editor) -> str:
-    drawn = [
-        _svg(figure().drawing, f"p{index}_", editor, titled=True)
-        for index, figure in enumerate(sheet.figures[:_MOST_PICTURES])
-    ]
+    drawings = [figure().drawing for figure in sheet.figures[:_MOST_PICTURES]]
+    drawn = []
+    for index, drawing in enumerate(drawings):
+        if drawing.arrangement == "jobs":  # The panel is narrow, and they run down the file too.
+            drawing.direction = "down"
+        drawn.append(_svg(drawing, f"p{index}_", editor, titled=len(drawings) > 1))
     if left := len(sheet.figures[_MOST_PICTURES:]):
         drawn.append(_said(f"`awml page` draws the other {count(left, 'picture')}."))
     return "".join(drawn) or _said("There is nothing to draw.")
