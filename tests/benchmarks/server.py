@@ -20,7 +20,8 @@ class Client:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.version = 0
         root = Path(folder).absolute().as_uri()
-        self.send("initialize", id=1, params={"capabilities": {}, "rootUri": root})
+        params = {"capabilities": {}, "rootUri": root, "initializationOptions": {"status": True}}
+        self.send("initialize", id=1, params=params)
         self.receive()
         self.send("initialized", params={})
 
