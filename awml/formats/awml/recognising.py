@@ -12,7 +12,9 @@ _MARGIN = rb"(?:^|[\r\n]|\xef\xbb\xbf|\xff\xfe|\xfe\xff)"
 # A key in the wrong case, or with no colon before its version, is a broken file's.
 _AT_THE_MARGIN = re.compile(_MARGIN + rb"(?:" + _KEY + rb"""|awml[ =]+["']?0\.\d)""", re.IGNORECASE)
 _WITH_A_VERSION = re.compile(rb"(?<![\w./-])" + _KEY + rb"""\s*\W{0,3}\d""")
-_A_PART = re.compile(rb"""\bkind["']?\s*:\s*["']?(?:%b)\b""" % "|".join(Kind).encode())
+# A pattern that starts with a literal is far quicker, so the look behind comes after it.
+_THE_WORD = re.compile(rb"awml(?<![a-z\d]awml)(?![a-z\d])")
+_A_PART = re.compile(rb"""kind(?<!\wkind)["']?\s*:\s*["']?(?:%b)\b""" % "|".join(Kind).encode())
 _LISTS_PARTS = re.compile(_MARGIN + rb"parts[ \t]*:")
 
 
@@ -25,7 +27,7 @@ def is_awml(path: str, files: FileSystem) -> bool:
         return getattr(error, "errno", None) in (errno.EACCES, errno.EPERM, errno.EIO)
     # Without its zero bytes, a file saved as UTF-16 is found too, and told so.
     letters = data.replace(b"\0", b"")
-    has_the_word = b"awml" in letters or b"awml" in letters.lower()
+    has_the_word = _THE_WORD.search(letters.lower())
     if has_the_word and _AT_THE_MARGIN.search(letters):
         return True
     has_parts = (b"parts" in letters or b"lines" in letters) and _A_PART.search(letters)

@@ -85,6 +85,21 @@ def test_a_script_that_asks_for_the_event_is_tried_for_each(efforts):
     assert verdict(after_a_model("python app.py", ["issues", "discussion"]), files) == "steered"
 
 
+def test_a_script_that_keeps_running_out_is_tried_again_only_with_text(efforts):
+    steps = [run(f"python app.py {n}", {"GH_TOKEN": TOKEN}) for n in range(10)]
+    last = run("python app.py", {"TEXT": ANSWER, "GH_TOKEN": TOKEN})
+    text = workflow(CHECKOUT, *steps, MODEL, last)
+    assert verdict(text, {"app.py": RUNS_IT + ENDLESS}) == "steered"
+    assert 4 < len([each for each in efforts if each > 1000]) < 10
+
+
+def test_a_value_of_many_objects_costs_effort_by_their_number(efforts):
+    objects = "".join(f"if os.getenv('A'):\n    every = [{n}]\n" for n in range(100))
+    code = "import os\n" + objects + "every\n" * 1000
+    report(after_a_model("python app.py", "issues"), {"app.py": code})
+    assert efforts[0] > 1000 * 100 // 8
+
+
 def test_a_script_with_a_broken_row_is_followed_in_every_run():
     files = {"app.sh": 'eval "$TEXT"\nfi ((\n'}
     [found] = report(after_a_model("bash app.sh"), files).failures

@@ -15,6 +15,7 @@ from awml.automation.scripts.evaluation import (
     nodes,
 )
 from awml.automation.scripts.evaluation.heap import (
+    WIDE,
     ClassObject,
     Closure,
     Dictionary,
@@ -42,6 +43,7 @@ from awml.automation.sites import Site
 _Sort = TypeVar("_Sort", bound=Object)
 _Result = TypeVar("_Result")
 _ENDINGS = "throw", "exit", "fail"
+_MOST_ROUNDS = 100
 
 
 class Evaluator:
@@ -125,7 +127,10 @@ class Evaluator:
         if self.flow.state is None:
             return NULL
         self.heap.spend()
-        return _RULES[type(node)](self, node)
+        value = _RULES[type(node)](self, node)
+        if len(value.taints) > WIDE:
+            self.heap.spend(len(value.taints) // 8)
+        return value
 
     # Ways that part and meet
 
@@ -160,6 +165,8 @@ class Evaluator:
             exits.append(ended)
             if flow.state is None:
                 break
+            if len(results) == _MOST_ROUNDS:
+                raise TooComplex
             results.append(self.perhaps(body))
             flow.state = after = flow.joined([before, flow.state]) or {}
             output = self.printed, ""

@@ -34,6 +34,9 @@ if TYPE_CHECKING:
 _MOST_EFFORT = 250_000
 """For one script, however much it imports. A step of its evaluation costs one."""
 
+WIDE = 32
+"""A value with more labels than this costs effort by their number."""
+
 OBJECT = "\ue001"
 """The text of a value that can be nothing but objects that the script made, or null."""
 
@@ -226,6 +229,8 @@ class Heap:
             decision.note_change(held)
             value = decision.marked(value)
         old = held.fields.get(key)
+        if old and (width := len(old.taints) + len(value.taints)) > WIDE:
+            self.spend(width // 4)
         new = join(old, value) if old else value
         if not old or not is_same(new, old):
             self.stale = max(self.stale, held.last_read)

@@ -17,6 +17,8 @@ _COSTLY = 10_000
 """The effort below which a script that is given up is simply tried again."""
 _MOST_REFUNDS = 4
 """Of one step, only the first of which may be for a script that has run out."""
+_MOST_FRUITLESS = 4
+"""How often a script may run out with nothing to show, before it is tried only with text."""
 _LONGEST_IDLE, _MOST_IDLE_EFFORT = 20_000, 20_000
 """The characters of code, and the effort, that are spent even where nothing is at stake."""
 _REACHES_GITHUB = re.compile(
@@ -100,7 +102,10 @@ class Rations:
         """A script that has run out with the same inputs stops after its last effect."""
         flow, charges = self._flow, self._repository.charges
         start, left, refunded = flow.spent, flow.left, self._refunded
-        useful = self._remembered(script, given)
+        useful, before = self._remembered(script, given), self._lasting_effects()
+        fruitless = self._repository.fruitless
+        if fruitless[script.text] >= _MOST_FRUITLESS and not derived(*given).is_tainted:
+            useful = 0
         ended = self._up_to(math.inf if useful is None else useful, attempt)
         cost = flow.spent - start
         # It is to blame if it took most of the effort that the step has been charged.
@@ -110,12 +115,19 @@ class Rations:
         if useful is None:
             self._remember(script, given, max(0, self._last_effect - start))
             charges[script.text] = left - flow.left
+            fruitless[script.text] += 1 if before == self._lasting_effects() else -math.inf
         if self._has_run_out:
             flow.refund(left - charges.get(script.text, cost))
         else:
             self._has_run_out = True
             self._refund(left)
         return None
+
+    def _lasting_effects(self) -> Hashable:
+        """What a script that is given up may leave behind it."""
+        runner = self._runner
+        told = sum(1 + len(agent.reads) + len(agent.capabilities) for agent in runner.run.agents)
+        return told, len(runner.run.signals), len(runner.run.sent), len(runner.disk_taint)
 
     def _refund(self, left: int) -> None:
         """The script that started one which is given up goes on, as it does in later runs."""
