@@ -90,7 +90,12 @@ def test_a_script_that_keeps_running_out_is_tried_again_only_with_text(efforts):
     last = run("python app.py", {"TEXT": ANSWER, "GH_TOKEN": TOKEN})
     text = workflow(CHECKOUT, *steps, MODEL, last)
     assert verdict(text, {"app.py": RUNS_IT + ENDLESS}) == "steered"
-    assert 4 < len([each for each in efforts if each > 1000]) < 10
+    assert [each > 1000 for each in efforts[:10]] == [True] * 4 + [False] * 6
+
+
+def test_a_run_whose_agent_read_nothing_says_nothing_of_one_whose_agent_did():
+    text = workflow(CHECKOUT, MODEL, run("python app.py", {"TEXT": ANSWER, "GH_TOKEN": TOKEN}))
+    assert verdict(text, {"app.py": RUNS_IT + ENDLESS}) == "steered"
 
 
 def test_a_value_of_many_objects_costs_effort_by_their_number(efforts):

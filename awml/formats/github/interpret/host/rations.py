@@ -11,6 +11,7 @@ from awml.automation.scripts.state import TooComplex
 from awml.automation.scripts.values import Value, derived
 from awml.formats.github.interpret.host.process import StepState
 from awml.formats.github.interpret.payload import EVENT_FILE
+from awml.formats.github.interpret.runs import AgentRun
 from awml.formats.github.prefilter import Prefilter
 
 _COSTLY = 10_000
@@ -206,4 +207,6 @@ class Rations:
 
 def _sort_of(label: object) -> object:
     """The same for labels of different runs that a script can't tell apart."""
+    if isinstance(label, AgentRun):
+        return AgentRun, bool(label.reads)  # What one that has read nothing does isn't counted.
     return label.exposure if isinstance(label, Origin) else type(label)
