@@ -1,6 +1,7 @@
 """GitHub Actions workflows and n8n exports of several shapes. Each gives its files by name."""
 
 import json
+from pathlib import Path
 
 import yaml
 
@@ -9,6 +10,12 @@ from tests.support import ROOT
 TRIAGE = ROOT / "fixtures/github/.github/workflows/triage.yml"
 INBOX = ROOT / "fixtures/n8n/inbox-assistant.json"
 _AGENT = yaml.safe_load(TRIAGE.read_text())["jobs"]["triage"]["steps"][-1]
+_SAMPLES = yaml.safe_load(Path(__file__).with_name("repository.yaml").read_text())
+PLAIN = ".github/workflows/ci.yml"
+
+
+def _dump(values):
+    return yaml.dump(json.loads(json.dumps(values)), Dumper=yaml.CSafeDumper, sort_keys=False)
 
 
 def _script(rng):
@@ -18,15 +25,43 @@ def _script(rng):
 def _workflow(jobs):
     top = {"on": {"issues": {"types": ["opened"]}}, "permissions": {"contents": "write"}}
     jobs = {name: {"runs-on": "ubuntu-latest", **job} for name, job in jobs.items()}
-    return yaml.safe_dump(json.loads(json.dumps(top | {"jobs": jobs})), sort_keys=False)
+    return _dump(top | {"jobs": jobs})
 
 
-def workflows(rng, count):
-    """One in five has an agent."""
-    for number in range(count):
+def _set_of_workflows(rng, name):
+    """Eight workflows and their scripts. Two hold an AI, and a stranger can steer one of those."""
+    for file, text in _SAMPLES.items():
+        text = text.replace("SET", name).replace("NUMBER_HERE", str(rng.randrange(10**6)))
+        yield file.replace("SET", name), text
+    for number in range(5):
         jobs = {f"job{n}": {"steps": [_script(rng) for _ in range(8)]} for n in range(3)}
-        jobs["job2"]["steps"] += [_AGENT] * (number % 5 == 0)
-        yield f".github/workflows/w{number}.yml", _workflow(jobs)
+        yield f".github/workflows/{name}-build{number}.yml", _workflow(jobs)
+
+
+def one_repository(rng, sets):
+    """A `.gitignore` marks a folder that is to be a git repository."""
+    yield ".gitignore", ""
+    yield PLAIN, _SAMPLES[".github/workflows/SET-ci.yml"]
+    for number in range(sets):
+        yield from _set_of_workflows(rng, f"set{number}")
+
+
+def repositories(rng, count):
+    for number in range(count):
+        files = ((".gitignore", ""), *_set_of_workflows(rng, "set0"))
+        yield from ((f"repository{number}/{name}", text) for name, text in files)
+
+
+def callers(rng, count):
+    """A repository whose workflows each call another repository's agent."""
+    shared = {"on": "workflow_call", "jobs": {"ask": {"runs-on": "linux", "steps": [_AGENT]}}}
+    yield "shared/.github/workflows/ask.yml", _dump(shared)
+    yield "shared/.git/config", '[remote "origin"]\nurl = https://github.com/example/shared\n'
+    yield from ((f"{name}/.gitignore", "") for name in ("shared", "caller"))
+    call = {"uses": "example/shared/.github/workflows/ask.yml@HEAD", "secrets": "inherit"}
+    for number in range(count):
+        jobs = {"first": {"steps": [_script(rng)]}, "ask": call}
+        yield f"caller/.github/workflows/w{number}.yml", _workflow(jobs)
 
 
 def jobs(rng, count):

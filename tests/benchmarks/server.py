@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-_KEYSTROKES = 11
+_KEYSTROKES = 7
 _SECONDS_BETWEEN = 0.3
 
 
@@ -40,10 +40,10 @@ class Client:
             if params.get("uri") == uri and bool(params["diagnostics"]) == has_findings:
                 return
 
-    def open(self, uri, text):
+    def open(self, uri, text, has_findings):
         document = {"uri": uri, "languageId": "yaml", "version": 0, "text": text}
         self.send("textDocument/didOpen", params={"textDocument": document})
-        self.until(uri, False)
+        self.until(uri, has_findings)
 
     def change(self, uri, text):
         self.version += 1
@@ -57,16 +57,16 @@ class Client:
         return os.wait4(self.process.pid, 0)[2].ru_maxrss / 1024
 
 
-def _wait(folder, edited, old, new, watched):
+def _wait(folder, edited, old, new, watched, *, has_findings=False):
     """The median seconds until a file's findings come or go, as an edit is made and undone."""
     uri, watched = (Path(folder, name).absolute().as_uri() for name in (edited, watched))
     text, client, waits = Path(folder, edited).read_text(), Client(folder), []
-    client.open(uri, text)
+    client.open(uri, text, has_findings)
     for number in range(_KEYSTROKES):
         time.sleep(_SECONDS_BETWEEN)
-        began, is_wrong = time.perf_counter(), number % 2 == 0
-        client.change(uri, text.replace(old, new, 1) if is_wrong else text)
-        client.until(watched, is_wrong)
+        began, is_edited = time.perf_counter(), number % 2 == 0
+        client.change(uri, text.replace(old, new, 1) if is_edited else text)
+        client.until(watched, is_edited != has_findings)
         waits.append(time.perf_counter() - began)
     return statistics.median(waits), client.close()
 
@@ -78,3 +78,13 @@ def own_findings(folder):
 def other_files(folder):
     """The second file copies a context of the first, and must agree with its label."""
     return _wait(folder, "w0.yaml", "Notes 0", "Notes 0!", "w1.yaml")
+
+
+def workflow(folder):
+    file = ".github/workflows/set0-triage.yml"
+    return _wait(folder, file, 'allowed_non_write_users: "*"', "", file, has_findings=True)
+
+
+def flow(folder):
+    trigger = "n8n-nodes-base.gmailTrigger", "n8n-nodes-base.manualTrigger"
+    return _wait(folder, "flow0.json", *trigger, "flow0.json", has_findings=True)

@@ -225,3 +225,7 @@ def ww_project(rng, count):
             else:
                 rows.append(f"      - step{step}: Handle case {rng.randrange(10**6)}.")
     return "\n".join(rows) + "\n"
+
+
+def ww_file(rng, count):
+    yield "ww.yaml", ww_project(rng, count)
