@@ -11,6 +11,7 @@ from awml.formats.base import Format, Reading, Unit
 from awml.rules.registry import Rule
 from awml.source import FileSystem
 from awml.source.files import Clone, FolderEntry
+from awml.workspace.projects import SETTINGS_NAMES
 
 T = TypeVar("T")
 
@@ -36,7 +37,12 @@ class _Recorder(FileSystem):
         return self._noted(self._files.read, path)
 
     def entries(self, folder: str) -> list[FolderEntry]:
-        return self._noted(self._files.entries, folder)
+        """Without settings files, so that writing one's first entry loads nothing again."""
+
+        def entries(path: str) -> list[FolderEntry]:
+            return [each for each in self._files.entries(path) if each.name not in SETTINGS_NAMES]
+
+        return self._noted(entries, folder)
 
     def is_folder(self, path: str) -> bool:
         return self._noted(self._files.is_folder, path)

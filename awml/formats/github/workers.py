@@ -4,6 +4,7 @@ An agent's advisor holds the whole state of its runs, which can't leave the work
 takes the advice that a report will ask for, and anything more is had by loading the unit again.
 """
 
+import gc
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -54,6 +55,7 @@ def _size(reading: Reading) -> int:
 
 
 def _load(reading: Reading) -> _Loaded:
+    gc.collect(0)  # The command turns the collector off, and each repository leaves many circles.
     sources: dict[Hashable, Source] = {}
     return _Loaded(load(reading, sources), sources, reading.files.answers_given())
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-import networkx as nx
-
 from awml.analysis.graphs import digraph
 from awml.formats.ww.findings import declare
 from awml.schema.entries import Entry
@@ -50,6 +48,8 @@ class WorkBudget:
 
 def needed_first(needs: Mapping[str, Iterable[str]]) -> Iterator[tuple[list[str], bool]]:
     """Each name after all that it needs. Those that need each other come together, with True."""
+    import networkx as nx  # Not for a run that only lists ww's checks.
+
     order = {name: index for index, name in enumerate(needs)}
     graph = digraph((name, need) for name in needs for need in needs[name] if need in order)
     graph.add_nodes_from(needs)

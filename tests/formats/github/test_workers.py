@@ -84,6 +84,14 @@ def test_advice_on_part_of_a_finding_loads_its_unit_again(on_cores, loaded_here,
     assert loaded_here == [(str(path),)]
 
 
+def test_accepting_loads_a_repository_once(monkeypatch):
+    loads, load = [], loading.load
+    monkeypatch.setattr(loading, "load", lambda *given: loads.append(given) or load(*given))
+    lay_out(WORKFLOWS["script"], {"act.sh": 'eval "$ANSWER"\n'})
+    assert awml.accept(".", reason="It is a trial.").accepted
+    assert len(loads) == 1
+
+
 def test_a_revision_is_read_by_each_worker(on_cores):
     git = "git", "-c", "user.name=t", "-c", "user.email=t@example.com"
     for arguments in (["init"], ["add", "."], ["commit", "-m", "start"]):
