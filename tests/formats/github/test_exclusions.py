@@ -62,6 +62,7 @@ VIEW = 'gh issue view "${{ inputs.n }}" > one.txt'
     [
         ({"required": True}, f"{VIEW}; {LIST}", "Compare them", "picked"),
         ({"required": True}, "", "Fix issue #${{ inputs.n }}. Run gh issue list", "picked"),
+        ({"required": True}, "", "ISSUE_NUMBER=${{ inputs.n }}. Run gh issue list", "picked"),
         ({"required": False}, f"{VIEW}; {LIST}", "Compare them", "steered"),
         ({"required": True, "default": "all"}, f"{VIEW}; {LIST}", "Compare them", "steered"),
         ({"required": True}, "", "Take ${{ inputs.n }} of gh issue list", "steered"),
