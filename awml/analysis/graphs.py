@@ -1,11 +1,10 @@
 """The few searches that every analysis is made from. Each is one pass, and none recurses.
 
-Importing networkx takes longer than checking a hundred files, so only a circle brings it in.
+Importing networkx takes longer than checking a hundred files, so only `circles` may bring it in.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -80,18 +79,32 @@ def groups(edges: Iterable[tuple[N, N]], nodes: Iterable[N]) -> list[list[N]]:
     return found
 
 
-def components(tails: Mapping[N, Iterable[N]]) -> Iterable[Collection[N]]:
+def components(tails: Mapping[N, Iterable[N]]) -> Iterator[list[N]]:
     """The sets of nodes that all reach each other, each after all that lead to it.
 
-    `tails` has the nodes that lead straight to each.
+    `tails` has the nodes that lead straight to each. This is Gabow's path-based search.
     """
-    try:
-        return zip(list(TopologicalSorter(tails).static_order()))
-    except CycleError:
-        import networkx as nx
-
-        backwards = digraph((head, tail) for head in tails for tail in tails[head])
-        return list(nx.strongly_connected_components(backwards))
+    place: dict[N, int | None] = {}  # On the stack, until its component is given.
+    stack: list[N] = []
+    starts: list[int] = []
+    way = [(-1, iter(list(tails)))]
+    while way:
+        for node in way[-1][1]:
+            if node not in place:
+                place[node] = len(stack)
+                starts.append(len(stack))
+                way.append((len(stack), iter(tails.get(node, ()))))
+                stack.append(node)
+                break
+            while (earlier := place[node]) is not None and starts[-1] > earlier:
+                starts.pop()
+        else:
+            at, _ = way.pop()
+            if way and starts[-1] == at:
+                starts.pop()
+                component, stack[at:] = stack[at:], []
+                place.update(dict.fromkeys(component))
+                yield component
 
 
 def circles(following: Mapping[N, N]) -> list[list[N]]:

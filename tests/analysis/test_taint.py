@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from awml.analysis.graphs import adjacency, components, flipped
 from awml.analysis.min_cut import minimum_cut
 from awml.analysis.repair import RepairPlace
 from tests.support import check, run_on, workflow
@@ -164,3 +165,14 @@ def test_each_share_of_an_accepted_finding_has_a_way_from_its_own_source(length)
     report = run_on({"a.yaml": text, ".awml.yaml": settings}, paths=["a.yaml"], config=True).report
     ways = [each.trace for each in (*report.failures, *report.accepted)]
     assert [(way[0].subject.name, len(way)) for way in ways] == [("far", length + 2), ("near", 3)]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_components_are_those_that_networkx_finds_and_follow_what_leads_to_them(seed):
+    chance = random.Random(seed)
+    edges = [(chance.randrange(25), chance.randrange(25)) for _ in range(seed + 1)]
+    found = list(components(adjacency(flipped(edges))))
+    expected = nx.strongly_connected_components(nx.DiGraph(edges))
+    assert sorted(map(sorted, found)) == sorted(map(sorted, expected))
+    rank = {node: at for at, component in enumerate(found) for node in component}
+    assert all(rank[tail] <= rank[head] for tail, head in edges)
