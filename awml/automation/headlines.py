@@ -1,6 +1,6 @@
 """The one short sentence of a finding about an agent, and the details that go below it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,17 +26,18 @@ class Headline(NamedTuple):
     ) -> tuple[str, tuple[str, ...]]:
         """The fullest sentence that is short, with the first claim and power kept longest."""
         who, power = listing(claims, "or", most=MOST_NAMED), of_capabilities(powers)
-        first_claim, first_power = "".join(claims[:1]), of_capabilities(powers[:1])
-        plain_power = of_capabilities(replace(each, credentials=()) for each in powers[:1])
-        forms = (
-            (self.whole, who, power),
-            (self.whole, first_claim, power),
-            (self.whole, first_claim, first_power),
-            (self.whole, first_claim, plain_power),
-            (self.without_power, first_claim, ""),
-            (self.bare, "", ""),
-        )
-        for template, said_who, said_power in forms:
+        first_claim = "".join(claims[:1])
+
+        def forms() -> Iterator[tuple[str, str, str]]:
+            yield self.whole, who, power
+            yield self.whole, first_claim, power
+            yield self.whole, first_claim, of_capabilities(powers[:1])
+            plain = (replace(each, credentials=()) for each in powers[:1])
+            yield self.whole, first_claim, of_capabilities(plain)
+            yield self.without_power, first_claim, ""
+            yield self.bare, "", ""
+
+        for template, said_who, said_power in forms():
             sentence = template.format(agent=agent, who=said_who, power=said_power)
             sentence += " (assumed)" if assumed else ""
             if len(sentence) <= LONGEST_HEADLINE:

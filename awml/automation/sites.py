@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from awml.source import Path, Source, Span
+from awml.source import JsonSource, Path, Source, Span
+from awml.source.text import ROW_END
 
 
 class Site(NamedTuple):
@@ -33,6 +34,11 @@ class _SiteSpan(Span):
         self._site = site
         self._found: range | None = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """JSON has no outline to make again, so its places can wait until they are shown."""
+        is_json = isinstance(self.source, JsonSource)
+        return (_SiteSpan, (self._site,)) if is_json else super().__reduce__()
+
     @property
     def offsets(self) -> range:
         if self._found is None:
@@ -40,7 +46,9 @@ class _SiteSpan(Span):
             whole = super().offsets if self.path else range(len(source.text))
             words = self._site.words.strip().partition("\n")[0].strip()
             start = source.text.find(words, whole.start, whole.stop) if words else -1
-            row = source.row_range(source.position(whole.start)[0])
-            first_row = range(whole.start, max(whole.start, min(whole.stop, row.stop)))
+            row_end = ROW_END.search(source.text, whole.start, whole.stop)
+            first_row = range(
+                whole.start, row_end.start() if row_end else max(whole.start, whole.stop)
+            )
             self._found = range(start, start + len(words)) if start >= 0 else first_row
         return self._found

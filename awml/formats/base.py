@@ -43,6 +43,9 @@ class Unit:
     """The actions that send to them."""
     may_hide_agents: bool = False
     """Whether a step that can't be read might count as an agent, once text is found to reach it."""
+    sends_to: Mapping[str, Collection[Address]] = field(default_factory=dict)
+    """What the format would answer for some of its paths, if its reader has worked that out."""
+    listens_at: Mapping[str, Collection[Address]] = field(default_factory=dict)
 
 
 class Reading(NamedTuple):

@@ -21,6 +21,8 @@ _CHARACTERS_WORTH_A_PROCESS = 500_000
 _MOST_PROCESSES = 4
 """With more, this process couldn't keep up with their results."""
 _CHARACTERS_IN_A_BATCH = 150_000
+_MOST_BATCHES = 40
+"""For each process. A batch's pickle names each class and constant once, so few are cheaper."""
 
 
 def usable_cores() -> int:
@@ -59,7 +61,11 @@ def ahead(
             with suppress(OSError, NotImplementedError):  # Some sandboxes allow no processes.
                 pool = _pool(processes, lambda job: to_send(job, work(job)), jobs)
                 stack.callback(pool.shutdown, cancel_futures=True)
-                batch = max(1, _CHARACTERS_IN_A_BATCH * len(jobs) // size)
+                batch = max(
+                    1,
+                    _CHARACTERS_IN_A_BATCH * len(jobs) // size,
+                    len(jobs) // (processes * _MOST_BATCHES),
+                )
                 results = pool.map(_attempt, range(len(jobs)), chunksize=batch)
         for job, result in zip(jobs, results, strict=False):
             # What failed is done again here, so that its error points into our own source.

@@ -131,7 +131,7 @@ class _Teller:
         agent = parts[0]
         powers = self._powers.of(*parts)
         lines = [edge.line for edge in islice(powers, 4 * MOST_NAMED)]
-        shown, ways = _tellings(sources), _tellings(lines)
+        shown, ways = _tellings(sources), _tellings(lines[:2])
         way = self._way_to(agent, sources)
         message, details = self._case.headline.worded(
             str(agent),

@@ -25,10 +25,17 @@ class Joins:
         self._listeners = cache(self._listeners_in)
         self.unread: dict[str, Note] = {}
         """The broken files that seem to send somewhere."""
+        self._known_sent: dict[str, Collection[Address]] = {}
+        self._known_heard: dict[str, Collection[Address]] = {}
         self._inlets: dict[str, set[Address]] = {}
         self._outlets: dict[str, set[Address]] = {}
         self._named: dict[str, set[str]] = {}
         """For each file of a real automation, the ids that refs name in it."""
+
+    def learn_from(self, units: Iterable[Unit]) -> None:
+        for unit in units:
+            self._known_sent |= unit.sends_to
+            self._known_heard |= unit.listens_at
 
     def feeding(self, format_: Format, loaded: Loaded) -> Iterator[_File]:
         """The files whose text may come into a unit, and those that its refs name."""
@@ -48,11 +55,17 @@ class Joins:
     def _listeners_in(self, format_: Format) -> dict[Address, list[str]]:
         found: dict[Address, list[str]] = {}
         for path in self._files_of(format_):
-            for listener in self._ask(format_.listens_at, path):
+            for listener in self._heard_by(format_, path):
                 found.setdefault(listener, []).append(path)
         return found
 
+    def _heard_by(self, format_: Format, path: str) -> Collection[Address]:
+        known = self._known_heard.get(path)
+        return self._ask(format_.listens_at, path) if known is None else known
+
     def _sent_by(self, format_: Format, path: str) -> Collection[Address]:
+        if path in self._known_sent:
+            return self._known_sent[path]
         try:
             return self._ask(format_.sends_to, path)
         except Unreadable as error:
@@ -91,7 +104,7 @@ class Joins:
 
     def _sending_to(self, format_: Format, path: str) -> Iterator[_File]:
         formats = [each for each in self._present if format_.listens_to in each.sends]
-        for listener in self._ask(format_.listens_at, path) if formats else ():
+        for listener in self._heard_by(format_, path) if formats else ():
             for each in formats:
                 for address, sender in self._senders(each).get(listener, ()):
                     self._inlets.setdefault(self._real(path), set()).add(address)

@@ -85,6 +85,7 @@ class Loader:
         """Load what is joined to the units so far, and open the ports between them all."""
         joins = Joins(self.selection, self._around, self._machinery.cache)
         units = [(format_, each) for format_, loaded in self.loaded.items() for each in loaded]
+        joins.learn_from(each.unit for _, each in units)
         by_file = {self._real(path): unit for unit in units for path in unit[1].paths}
         # Text that comes into an automation with no agent gives no finding there.
         pending = [unit for unit in units if self.request.whole or _may_act(unit[1].unit)]

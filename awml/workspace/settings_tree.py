@@ -36,6 +36,7 @@ class SettingsTree:
         self._without = without
         self._parsed: dict[str, SettingsFile] = {}
         self._folders: dict[str, _Folder] = {}
+        self._of_files: dict[str, Settings] = {}
         self._read: dict[str, Settings | None] = {}
         self.files_read: set[str] = set()
         """By their real names, which a link makes any name. Broken ones too."""
@@ -44,10 +45,13 @@ class SettingsTree:
 
     def of(self, file: str) -> Settings:
         """Those of where a link leads, unless that is out of its project. Raises UsageError."""
-        folder = self._files.real(os.path.dirname(file))
-        own = os.path.dirname(self._files.real(file))
-        top = self._projects.outermost
-        return self.at(own if own != folder and top(own) == top(folder) else folder)
+        if file not in self._of_files:
+            folder = self._files.real(os.path.dirname(file))
+            own = os.path.dirname(self._files.real(file))
+            top = self._projects.outermost
+            home = own if own != folder and top(own) == top(folder) else folder
+            self._of_files[file] = self.at(home)
+        return self._of_files[file]
 
     def at(self, folder: str) -> Settings:
         found = self._folder(self._files.real(folder))

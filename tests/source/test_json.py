@@ -1,4 +1,6 @@
 import json
+import pickle
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -35,6 +37,17 @@ def test_every_value_is_found_at_its_own_text_and_back(value, indent, escaped):
         span = Located(source, path).span()
         assert json.loads(span.text) == member
         assert source.path_at(span.offsets.start) == path
+
+
+@given(st.lists(st.tuples(TEXT, VALUES, TEXT), max_size=4), st.booleans())
+def test_a_search_by_value_finds_what_a_scan_does(rows, escaped):
+    value = [{"in": inner, 'a"a': other, "a": name} for name, inner, other in rows]
+    text = json.dumps(value, indent=1, ensure_ascii=escaped)
+    searched, scanned = JsonSource("a.json", text), JsonSource("a.json", text)
+    searched.find_by_value("a", {(at,): each["a"] for at, each in enumerate(value)})
+    for source in (searched, pickle.loads(pickle.dumps(searched))):
+        for at, key in product(range(len(value)), (True, False)):
+            assert source.locate((at, "a"), key=key) == scanned.locate((at, "a"), key=key)
 
 
 @pytest.mark.parametrize(

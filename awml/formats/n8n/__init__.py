@@ -71,9 +71,10 @@ class N8nFormat(Format):
         return sent_to_by(path, files)
 
     def listens_at(self, path: str, files: FileSystem) -> Collection[Address]:
-        from awml.formats.n8n.addresses import listened_at_by
+        from awml.formats.n8n.addresses import listened_at_in
+        from awml.formats.n8n.grouping import bytes_of
 
-        return listened_at_by(path, files)
+        return listened_at_in(bytes_of(path, files))
 
     def settings_table(self) -> "Record":
         from awml.formats.n8n.settings import SECTION

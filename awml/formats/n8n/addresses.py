@@ -15,21 +15,28 @@ _SIGNS_OF_SENDING = (
     re.compile(rb"/v3\\?/repos"),
     re.compile(rb"webhook(?:-test)?\\?/"),
 )
+_LISTENER = re.compile(rb"\.(?:webhook|chatTrigger)")
 _PATH = re.compile(rb'"(?:path|webhookId)"\s*:\s*"=?(?:\\?/)?((?:[\w.-]|\\?/)+)"')
 
 
 def sent_to_by(path: str, files: FileSystem) -> set[Address]:
-    data = bytes_of(path, files)
-    if not any(sign.search(data) for sign in _SIGNS_OF_SENDING):
+    """Raises Unreadable."""
+    if not may_send(bytes_of(path, files)):
         return set()
     source = open_json(path, files.read, confidential=True)
-    workflows = list(map(Workflow, workflows_in(source, parse_json(source))))
-    workflows += Calls(workflows).inline
-    return {to for each in workflows for node in each.nodes for to in addresses_of(node)}
+    return sent_to_in(list(map(Workflow, workflows_in(source, parse_json(source)))))
 
 
-def listened_at_by(path: str, files: FileSystem) -> set[Address]:
+def may_send(data: bytes) -> bool:
+    return any(sign.search(data) for sign in _SIGNS_OF_SENDING)
+
+
+def sent_to_in(workflows: list[Workflow]) -> set[Address]:
+    nodes = (node for each in (*workflows, *Calls(workflows).inline) for node in each.nodes)
+    return {to for node in nodes for to in addresses_of(node)}
+
+
+def listened_at_in(data: bytes) -> set[Address]:
     """It may name more than there are."""
-    data = bytes_of(path, files)
-    found = _PATH.findall(data) if b".webhook" in data or b".chatTrigger" in data else ()
+    found = _PATH.findall(data) if _LISTENER.search(data) else ()
     return {Webhook(each.decode().replace("\\", "").strip("/")) for each in found}

@@ -1,6 +1,7 @@
 """What an AI can do through a node, in terms that can be compared and that hold no secret."""
 
 from collections.abc import Collection, Hashable, Iterator
+from functools import lru_cache
 from hashlib import blake2b
 
 from awml.automation.capabilities import Capability, Control, Credential, CredentialKind, Verb
@@ -72,8 +73,12 @@ def _digest(*parts: object) -> bytes:
 
 def identity_of(node: Node) -> Hashable:
     """Its type and operation. An operation may be any text, so it is a digest."""
-    resource, operation, _ = node.operation
-    return node.kind, _digest(resource, operation) if resource or operation else b""
+    return _identity(node.kind, *node.operation[:2])
+
+
+@lru_cache(maxsize=1024)
+def _identity(kind: str, resource: str, operation: str) -> Hashable:
+    return kind, _digest(resource, operation) if resource or operation else b""
 
 
 def accounts_of(node: Node, *, are_sent_anywhere: bool = False) -> tuple[Credential, ...]:

@@ -1,6 +1,6 @@
 """What the analyses found, as the facts that every real automation reports."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from awml.automation.capabilities import Capability, Control, Verb
 from awml.automation.facts import (
@@ -61,6 +61,8 @@ class _Report:
     def __init__(self, analysis: Analysis, *, whole: bool) -> None:
         self._analysis, self._outline = analysis, Outline(analysis)
         self._advisor = Advisor()
+        self._passed: dict[Node, Passage] = {}
+        self._powers: dict[Hashable, Capability] = {}
         holders = (each.holder for each in analysis.instance.calls.inline)
         self._holders = {holder.site(): holder.name for holder in holders if holder}
         if whole:
@@ -114,8 +116,7 @@ class _Report:
         flows = sorted(flows, key=lambda flow: flow.sink)
         graver: dict[tuple[Node, Node, bool], list[Capability]] = {}
         for flow in flows:
-            chosen = self._analysis.sinks.chosen.get(flow.action, ())
-            capability = capability_of(flow, self._outline.step(flow.action), chosen)
+            capability = self._capability(flow)
             earlier = graver.setdefault((flow.ai, flow.action, holds(flow.approval)), [])
             if flow.sink is not SinkKind.CONTENT or not any(
                 each.covers(capability) for each in earlier
@@ -125,6 +126,15 @@ class _Report:
                 guards = self._guards(flow.approval)
                 agent = self._advised(flow.ai, capability, edits_of_action(flow, self._analysis))
                 yield TextFlow(agent, capability, via, guards)
+
+    def _capability(self, flow: ActionFlow) -> Capability:
+        """Several AIs often write one node."""
+        node = flow.action
+        key = node, node is flow.ai, flow.sink, flow.key, flow.doubt, flow.sends_credential
+        if key not in self._powers:
+            chosen = self._analysis.sinks.chosen.get(node, ())
+            self._powers[key] = capability_of(flow, self._outline.step(node), chosen)
+        return self._powers[key]
 
     def searches(self, searches: list[Search]) -> Iterator[TextFlow]:
         talkers = audiences(self._analysis) if searches else {}
@@ -174,6 +184,11 @@ class _Report:
         )
 
     def _passage(self, node: Node) -> Passage:
+        if node not in self._passed:
+            self._passed[node] = self._new_passage(node)
+        return self._passed[node]
+
+    def _new_passage(self, node: Node) -> Passage:
         step, role = self._outline.step(node), self._analysis.instance.role(node)
         is_a_store = bool(self._analysis.instance.stores_of(node)) or role is NodeRole.SUB_NODE
         how = _PASSAGES.get(role, Way.HANDS_ON) if is_a_store else Way.HANDS_ON

@@ -15,6 +15,7 @@ from awml.source import FileSystem
 
 Tie = tuple[str, bytes]
 
+_JOINING_TYPE = re.compile(rb'\.(executeWorkflowTrigger|mcpTrigger|mcp|(?<=base\.)start")')
 _CALLED = re.compile(rb'workflowId"\s*:\s*(?:\{[^{}]{0,2000}?"value"\s*:\s*)?"?=?\s*([\w-]+)')
 _CALLED_BY_NAME = re.compile(
     rb'workflowId"\s*:\s*(?:\{[^{}]{0,2000}?"cachedResultName"\s*:\s*)?"((?:[^"\\]|\\.){1,999})"'
@@ -24,7 +25,8 @@ _NAME = re.compile(rb'"name"\s*:\s*"((?:[^"\\]|\\.){1,999})"')
 _AS_TEXT = rb"\"typeVersion\""
 """Nodes that are inside a string have this."""
 _PROJECT = re.compile(rb" (?:\xe2\x80\x94|\\u2014) ")
-_NOT_PLAIN = re.compile(rb"\\u\w{4}|\\.|[\W_]")
+_ESCAPE = re.compile(rb"\\u\w{4}|\\.")
+_NOT_PLAIN = bytes(each for each in range(256) if not bytes([each]).isalnum())
 _MCP_URL = re.compile(rb"/mcp(?:-test)?/([\w-]+)")
 _MCP_PATH = re.compile(rb'"(?:path|webhookId)"\s*:\s*"=?/?([\w-]+)')
 _STORE_CREDENTIAL = re.compile(
@@ -59,10 +61,13 @@ def groups(paths: Sequence[str], around: Neighbourhood) -> Iterator[tuple[str, .
 
 
 def bytes_of(path: str, files: FileSystem) -> bytes:
-    """A file's bytes, followed by any nodes that are inside a string, as if they weren't."""
-    data = b""
     with suppress(OSError, ValueError):
-        data = files.read(path)
+        return unfolded(files.read(path))
+    return b""
+
+
+def unfolded(data: bytes) -> bytes:
+    """A file's bytes, followed by any nodes that are inside a string, as if they weren't."""
     if _AS_TEXT in data:
         data += re.sub(rb'\\([\\"])|\\n', lambda escape: escape[1] or b" ", data)
     return data
@@ -75,17 +80,18 @@ def _ties(path: str, files: FileSystem) -> set[Tie]:
         found.update(("calls", name) for name in _CALLED.findall(data))
         for name in _CALLED_BY_NAME.findall(data):
             found.update(("calls", _plain(each)) for each in (name, _PROJECT.split(name, 1)[-1]))
-    if b"executeWorkflowTrigger" in data or b'base.start"' in data:
+    kinds = set(_JOINING_TYPE.findall(data))
+    if kinds & {b"executeWorkflowTrigger", b'start"'}:
         stem = os.fsencode(os.path.splitext(os.path.basename(path))[0])
         found.update(("is", name) for name in _ID.findall(data))
         found.update(("is", _plain(name)) for name in (stem, *_NAME.findall(data)))
-    if b".mcp" in data:
+    if kinds & {b"mcp", b"mcpTrigger"}:
         found.update(("uses", name) for name in _MCP_URL.findall(data))
-        if b".mcpTrigger" in data:
+        if b"mcpTrigger" in kinds:
             found.update(("serves", name) for name in _MCP_PATH.findall(data))
     return found | {("stores", name) for name in _STORE_CREDENTIAL.findall(data)}
 
 
 def _plain(name: bytes) -> bytes:
     """The letters and digits that are the same however a name is escaped."""
-    return _NOT_PLAIN.sub(b"", name)
+    return (_ESCAPE.sub(b"", name) if b"\\" in name else name).translate(None, _NOT_PLAIN)

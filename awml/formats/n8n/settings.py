@@ -71,6 +71,8 @@ class Statements:
     def about(self, node: Node) -> Statement:
         """All that is said of a node. Where entries differ, the later one holds."""
         said = _NOTHING
+        if not self._sections:
+            return said
         for entry in _entries(self._sections.get(node.workflow.source.file)):
             if entry.is_about(node):
                 said = replace(said, **entry.said)  # type: ignore[arg-type]

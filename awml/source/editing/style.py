@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Hashable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from awml.source import Bare, OutlineNode, Shape, resolve_plain
@@ -23,8 +23,11 @@ _UNSAFE_IN_QUOTES = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 def scalar(value: object, style: str = "") -> str:
     if isinstance(value, Bare):
         return value.text
-    if not isinstance(value, str):
-        return json.dumps(value)
+    return _text(value, style) if isinstance(value, str) else json.dumps(value)
+
+
+@lru_cache(maxsize=256)
+def _text(value: str, style: str) -> str:
     is_word = resolve_plain(value) == value and value.lower() not in _BOOLEAN_IN_1_1
     if not style and is_word and _PLAIN.fullmatch(value):
         return value

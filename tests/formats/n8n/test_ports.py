@@ -158,3 +158,11 @@ def test_a_ref_opens_a_reader_and_a_writer():
     places = [Place("flow.json", ("nodes", at, "name")) for at in (1, 2)]
     assert carried(loaded(export, places=places)) == [("Read", "It")]
     assert carried(loaded(export, places=places[1:])) == []
+
+
+def test_a_unit_knows_what_the_format_would_say_of_its_file():
+    export = flow("In -> Bug", In=LOCKED, Bug=github(title=TEXT))
+    unit, format_, files = loaded(export), N8nFormat(), files_of(export)
+    assert unit.sends_to["flow.json"] == format_.sends_to("flow.json", files) == {OPENED}
+    heard = format_.listens_at("flow.json", files)
+    assert unit.listens_at["flow.json"] == heard == {Webhook("in")}

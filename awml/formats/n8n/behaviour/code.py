@@ -19,6 +19,7 @@ _ACTING_WORDS = (
     "XMLHttpRequest", "WebSocket", "globalThis",
 )  # fmt: skip
 """JavaScript with none of these words can only compute, so it needn't be parsed."""
+_NO_EFFECTS = CodeEffects()
 _NO_PROSE = r"(?![a-zA-Z]| [a-zA-Z])"
 """A name that a further word follows isn't being used."""
 
@@ -60,6 +61,7 @@ def reader_for(node: Node) -> "CodeReader | None":
     return parsed_code(text) if text and not node.is_langchain else None
 
 
+@lru_cache(maxsize=256)
 def may_call_out(text: str) -> bool:
     """A quick test, for JavaScript or Python, which is false only if code makes no request."""
     return any(word in text for word in _ACTING_WORDS)
@@ -68,11 +70,11 @@ def may_call_out(text: str) -> bool:
 def may_act(node: Node) -> bool:
     """Whether a node's code is written by an expression, or does more than compute."""
     code = code_of(node)
-    return code.text.startswith("=") or _effects(code) != CodeEffects()
+    return code.text.startswith("=") or _effects(code) != _NO_EFFECTS
 
 
 def effects_of(node: Node) -> CodeEffects:
-    return _effects(code_of(node)) if Trait.CODE in node.traits else CodeEffects()
+    return _effects(code_of(node)) if Trait.CODE in node.traits else _NO_EFFECTS
 
 
 @lru_cache(maxsize=256)
@@ -81,9 +83,9 @@ def _effects(code: Code) -> CodeEffects:
         from awml.formats.n8n.syntax.python.effects import python_effects
 
         return python_effects(code.text)
-    found = (word for word in _ACTING_WORDS if word in code.text)
+    found = (word for word in _ACTING_WORDS if word in code.text) if may_call_out(code.text) else ()
     if not any(re.search(re.escape(word) + _NO_PROSE, code.text) for word in found):
-        return CodeEffects()
+        return _NO_EFFECTS
     from awml.formats.n8n.syntax.javascript.effects import javascript_effects
 
     return javascript_effects(code.text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from awml.automation.knowledge.hosts import Purpose, purpose_of
@@ -16,6 +17,7 @@ from awml.formats.n8n.behaviour.columns import (
 )
 from awml.formats.n8n.behaviour.roles import Behaviour, NodeRole
 from awml.formats.n8n.behaviour.unmarked_ais import SHELLS
+from awml.formats.n8n.knowledge.nodes import NodeOperation
 from awml.formats.n8n.knowledge.parameters import SinkKind, argument_sink, parameter_sink
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.settings import Statement
@@ -188,8 +190,13 @@ def _decided_by(
 
 def sink_at(node: Node, path: Path) -> tuple[SinkKind, Path]:
     """What the table says that a parameter decides, and the part of its path that tells."""
+    return _sink_at(node.service, node.operation, path)
+
+
+@lru_cache(maxsize=4096)
+def _sink_at(service: str, operation: NodeOperation, path: Path) -> tuple[SinkKind, Path]:
     keys = tuple(key for key in path if isinstance(key, str))
-    sink, depth = parameter_sink(node.service, *node.operation[:2], keys)
+    sink, depth = parameter_sink(service, operation.resource, operation.id, keys)
     return sink, path[: path.index(keys[depth]) + 1]
 
 

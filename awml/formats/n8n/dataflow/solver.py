@@ -5,6 +5,8 @@ ways to them. Nothing recurses, and loops are settled afterwards.
 """
 
 from collections.abc import Callable
+from itertools import repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from awml.formats.n8n.syntax.export import Node
@@ -13,6 +15,7 @@ from awml.formats.n8n.syntax.references import ItemField
 MAX_PRODUCERS = 100
 """Of one field. With no limit, the lines between nodes could grow as their square."""
 _MAX_VIA = 24
+_CALL = attrgetter("call")
 
 
 class Producer(NamedTuple):
@@ -71,11 +74,11 @@ class Solver:
                 method: Callable[..., Transfer] = question[0]
                 answers[question] = answer = method(self, *question[1:])
                 waiting.append((question, True))
-                waiting += [(each, False) for each in answer.further]
+                waiting += zip(answer.further, repeat(False))
         if cyclic:
             self._settle(answers, order)
         found = self._combined(Transfer(questions))
-        is_called = any(producer.call for producer in found)
+        is_called = any(map(_CALL, found))
         return self._combined(Transfer(questions, changes=for_any_call)) if is_called else found
 
     def _settle(self, answers: dict[Query, Transfer], order: list[Query]) -> None:
@@ -99,7 +102,11 @@ class Solver:
             return self._known.get(further[0], {})
         found: Producers = dict.fromkeys(here, ())
         for question in further:
-            for producer, way in self._known.get(question, {}).items():
+            behind = self._known.get(question, {})
+            if not (found or via or doubt or changes):
+                found.update(behind)
+                continue
+            for producer, way in behind.items():
                 if doubt and not producer.doubt:
                     producer = producer._replace(doubt=doubt)
                 if changes:

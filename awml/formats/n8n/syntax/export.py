@@ -78,9 +78,9 @@ class Wire(NamedTuple):
 
 class Node:
     __slots__ = (
-        "disabled", "incoming", "is_known", "is_trigger", "kind", "lost_input", "lost_output",
-        "lost_tool", "name", "operation", "outgoing", "parameters", "path", "raw", "service",
-        "sub_nodes", "suffix", "traits", "type", "users", "version", "workflow",
+        "_site", "disabled", "incoming", "is_known", "is_trigger", "kind", "lost_input",
+        "lost_output", "lost_tool", "name", "operation", "outgoing", "parameters", "path", "raw",
+        "service", "sub_nodes", "suffix", "traits", "type", "users", "version", "workflow",
     )  # fmt: skip
 
     def __init__(self, workflow: "Workflow", path: Path, raw: Values) -> None:
@@ -106,6 +106,7 @@ class Node:
         """The nodes of which it is a sub-node."""
         self.lost_input = self.lost_output = self.lost_tool = False
         """A connection joins it to a node that isn't there."""
+        self._site: Site | None = None
 
     def __repr__(self) -> str:
         return f"Node({self.name!r})"
@@ -181,12 +182,15 @@ class Node:
             return holder.site()
         if self.workflow.as_text:
             return self._site_in_text()
-        whole = Site(self.workflow.source, self.path)
+        source = self.workflow.source
         if key and key[-1] in mapping(_under(self.parameters, key[:-1])):
-            return whole.at("parameters", *key, key=True)
-        if isinstance(self.raw.get("name"), str):
-            return whole.at("name")
-        return whole.quoting("{")
+            return Site(source, (*self.path, "parameters", *key), key=True)
+        if self._site is None:
+            is_named = isinstance(self.raw.get("name"), str)
+            self._site = (
+                Site(source, (*self.path, "name")) if is_named else Site(source, self.path, "{")
+            )
+        return self._site
 
     def _site_in_text(self) -> Site:
         source, path = self.workflow.source, self.workflow.as_text

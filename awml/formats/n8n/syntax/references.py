@@ -88,6 +88,7 @@ def overlaps(one: ItemField, other: ItemField) -> bool:
     return one[: len(other)] == other[: len(one)]
 
 
+@lru_cache(maxsize=4096)
 def own(field: ItemField = ()) -> Reference:
     return Reference(Root.INPUT, field)
 
