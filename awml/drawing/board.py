@@ -1,18 +1,21 @@
 """A map that fits a screen: a card for each workflow, or if there are many, each repository."""
 
 import os
+from collections import Counter
+from itertools import islice
 from collections.abc import Iterator, Sequence
 
 from awml.analysis.agents import step_of
 from awml.analysis.flow import Flow
+from awml.analysis.graphs import groups
 from awml.analysis.guards import exposure_of
 from awml.analysis.taint import LineTaint
-from awml.automation.parts import AgentPart, HandOverPart
+from awml.automation.parts import AgentPart, FlowLine, HandOverPart
 from awml.drawing.model import Arrow, Drawing, Node, Remark
 from awml.drawing.steps import canvas_of, own_label, say, who_writes
 from awml.drawing.verdicts import Verdicts, across, graver, worst
 from awml.model import Exposure, Kind, LineKind, Part
-from awml.wording import count, listing
+from awml.wording import count, listing, quote
 from awml.workspace.repository_names import Repositories
 
 _MOST_BOXES = 8
@@ -53,8 +56,12 @@ def _agents(flows: Sequence[Flow]) -> list[Part]:
     return list({step_of(part): part for flow in flows for part in flow.parts_of(Kind.AI)}.values())
 
 
-def _name(agent: Part) -> str:
-    return agent.agent.step.label if isinstance(agent, AgentPart) else agent.label
+def _named(agents: list[Part]) -> str:
+    """A workflow's by their products, since steps' names are long."""
+    steps = (each.agent.step if isinstance(each, AgentPart) else None for each in agents)
+    names = Counter(s.type_name if s and s.job else a.label for a, s in zip(agents, steps, strict=True))
+    counted = (f"{name} in {n} steps" if n > 1 else name for name, n in names.items())
+    return listing(counted, most=_MOST_NAMED - 1)
 
 
 class _Board:
@@ -106,7 +113,17 @@ class _Board:
         if agents := _agents([flow]):
             if events:
                 say(node, Remark(f"On {listing(events, most=_MOST_NAMED)}"))
-            say(node, Remark(f"AI: {listing(map(_name, agents), most=_MOST_NAMED - 1)}"))
+            say(node, Remark(f"AI: {_named(agents)}"))
+        say(node, *islice(self._ends(flow), 1))
+
+    def _ends(self, flow: Flow) -> Iterator[Remark]:
+        """What a stranger's text makes the workflow do."""
+        for action in flow.parts_of(Kind.OUTSIDE):
+            for edge in self._project.taint.leaks.get(action, ()):
+                if self._verdicts.leak_on(edge) is LineTaint.UNSTOPPED:
+                    power = edge.line.capability if isinstance(edge.line, FlowLine) else None
+                    does = f"Can {power.does}" if power else f"Gets to {quote(own_label(action))}"
+                    yield Remark(does, "power")
 
     def add_repository(self, name: str, flows: list[Flow]) -> None:
         agents = len(_agents(flows))
@@ -131,9 +148,15 @@ class _Board:
             if sharing.owner(tail) is not sharing.owner(head):
                 leak = across(verdicts.text_from(tail), verdicts.text_from(head))
                 self._join(cards.get(tail.home), cards.get(head.home), leak)
+                if leak and not isinstance(tail, HandOverPart) and tail.home in cards:
+                    self._say_how(cards[tail.home], tail)
         for owner, copies in sharing.copies.items():
             if len({cards[each.home] for each in copies if each.home in cards}) > 1:
                 self._add_shared(owner, copies)
+
+    def _say_how(self, card: Node, sender: Part) -> None:
+        if all(each.sort != "power" for each in card.remarks):
+            say(card, Remark(f"{quote(own_label(sender))} hands it on", "power"))
 
     def _add_shared(self, owner: Part, copies: list[Part]) -> None:
         key, leak_on = f"s{len(self.drawing.nodes) + 1}", self._verdicts.leak_on
@@ -151,19 +174,23 @@ class _Board:
         """What matters comes first. With many cards each says less, and the quiet ones are one."""
         drawing = self.drawing
         drawing.arrows = list(self._arrows.values())
-        joined = {end for pair in self._arrows for end in pair}
+        links = list(self._arrows)
         quiet = {
-            n: None for n in drawing.nodes if n.kind is Kind.CODE and not (n.remarks or n in joined)
+            node: None
+            for joined in groups(links, drawing.nodes)
+            if all(each.kind is Kind.CODE and not each.remarks for each in joined)
+            for node in joined
         }
         telling = [node for node in drawing.nodes if node not in quiet]
         telling.sort(
             key=lambda n: (n.passes is not LineTaint.UNSTOPPED, not n.taint, n.kind is not Kind.AI)
         )
         for node in telling if len(telling) > _MOST_ROOMY_CARDS else ():
-            node.remarks = tuple(each for each in node.remarks if each.sort == "who")
+            node.remarks = tuple(each for each in node.remarks if each.sort != "note")
         drawing.nodes = [*telling, *quiet]
         if len(quiet) > _MOST_QUIET_CARDS:
             rest = Node("rest", f"{len(quiet):,} more with no AI", id="rest", kind=Kind.COMMENT)
             rest.heading, rest.also = "", tuple(each for node in quiet for each in node.also)
             say(rest, Remark(listing((node.label for node in quiet), most=4 * _MOST_NAMED)))
             drawing.nodes = [*telling, rest]
+            drawing.arrows = [each for each in drawing.arrows if each.tail not in quiet]

@@ -11,11 +11,12 @@ from awml.finding import Finding, gravity
 from awml.source import Located
 from awml.wording import count
 
-_MOST_CAPTIONS = {"map": 4}
+_MOST_CAPTIONS = {"map": 3}
 _MOST_CAPTIONS_OF_A_VIEW = 10
 _LONGEST_REPAIR = 300
 _BEFORE_HOW = re.compile(r'(?:[^":`]*"[^"]*")+(?=: )')
 """What to do to some nodes, where the clicks that do it follow."""
+_CONSEQUENCES = re.compile(r" \((?:[^()]|\([^()]*\))*\)$")
 _ACCEPTING = "accept this warning"
 
 
@@ -46,8 +47,8 @@ def _first_repair(help_: str) -> str:
     """The first of a help's choices that changes something. A long one loses its details."""
     choices = help_.partition(". For a workflow to copy")[0].split("; or ")
     choice = next((each for each in choices if _ACCEPTING not in each), choices[0])
-    if len(choice) > _LONGEST_REPAIR and choice.endswith(")"):
-        choice = choice.rpartition(" (")[0] or choice
+    if len(choice) > _LONGEST_REPAIR:
+        choice = _CONSEQUENCES.sub("", choice)
     if len(choice) > _LONGEST_REPAIR and (what := _BEFORE_HOW.match(choice)):
         choice = what[0]
     if len(choice) > _LONGEST_REPAIR:

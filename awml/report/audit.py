@@ -7,14 +7,14 @@ from typing import Any
 from awml.analysis.agents import target_of
 from awml.analysis.outcomes import Outcome
 from awml.finding import Acceptance, Finding, Hop
-from awml.model import Part
+from awml.model import Part, Use
 from awml.report import agents
 from awml.report import gaps as gap_words
 from awml.report.common import shortened, told, why_accepted
 from awml.report.csv import table
-from awml.report.json import dumps
+from awml.report.json import dumps, present
 from awml.report.terminal import Colours, for_log
-from awml.review.audit import Audit, Fate
+from awml.review.audit import ActionRow, Audit, Fate
 from awml.review.broken import Gaps
 from awml.source import Located, Span
 from awml.wording import count, listing, printable, quote
@@ -25,13 +25,14 @@ _VERBS = {
     Outcome.FILLS: "only fills it in at",
     Outcome.PICKED: "picked by a trusted person, it gets in at",
 }
-_TALLIES = {
+_TALLIES: dict[Outcome | Use | None, str] = {
     Outcome.THROUGH: "gets through to {}",
     Outcome.UNJUDGED: "can't be judged at {}",
     Outcome.FILLS: "only fills in {}",
     Outcome.PICKED: "is picked by a trusted person for {}",
     Outcome.APPROVED: "is accepted at {}",
     Outcome.STOPPED: "is stopped before {}",
+    Use.START: "is handed on by {}",
     None: "doesn't reach {}",
 }
 _COLUMNS = (
@@ -77,6 +78,11 @@ def evidence(fate: Fate) -> list[str]:
     return [*found[:1], *(f"on other ways, {each}" for each in found[1:])]
 
 
+def handing_on(row: ActionRow) -> str:
+    where = f"to {cited(row.starts)}" if row.starts else "on"
+    return f"it hands the text from {cited(row.handed_on)} {where}, where that is judged"
+
+
 def _outcome(found: Finding) -> str:
     if found.data_trace and not found.accepted:
         return Outcome.THROUGH
@@ -98,10 +104,14 @@ def repair_heading(audit: Audit) -> str:
     return f"{heading} An action directly behind a review has the tier Ask."
 
 
+def _worst_at(row: ActionRow) -> Outcome | Use | None:
+    outcomes = {fate.outcome for fate in row.fates}
+    return next(filter(outcomes.__contains__, Outcome), Use.START if row.handed_on else None)
+
+
 def tally(audit: Audit) -> str:
     """The closing sentences. Each action counts once, by the worst that happens at it."""
-    outcomes = ({fate.outcome for fate in row.fates} for row in audit.actions)
-    at_actions = Counter(next(filter(each.__contains__, Outcome), None) for each in outcomes)
+    at_actions = Counter(map(_worst_at, audit.actions))
     fates = [
         words.format(f"{at_actions[outcome]:,}")
         for outcome, words in _TALLIES.items()
@@ -120,7 +130,8 @@ def tally(audit: Audit) -> str:
 
 def _paragraphs(audit: Audit) -> Iterator[list[str]]:
     yield from (list(agents.paragraph(agents.entry_of(row), Colours())) for row in audit.agents)
-    for action, triggers, fates in audit.actions:
+    for row in audit.actions:
+        action, triggers, fates, handed_on, _ = row
         if action.telling.title:
             rows = [f"[{action.tier}] {cited([action])}"]
         else:
@@ -128,7 +139,8 @@ def _paragraphs(audit: Audit) -> Iterator[list[str]]:
         rows += [f"  set off by {cited([t])}" for t in triggers] or ["  no trigger sets it off"]
         for fate in fates:
             rows += [f"  text from {cited([fate.source])}", *(f"    {e}" for e in evidence(fate))]
-        yield rows + ["  no untrusted source is upstream"] * (not fates)
+        rows += [f"  {handing_on(row)}"] if handed_on else []
+        yield rows if fates or handed_on else [*rows, "  no untrusted source is upstream"]
     if audit.repairs:
         yield [
             repair_heading(audit),
@@ -181,7 +193,7 @@ def _finding(found: Finding) -> dict[str, Any]:
     return {
         "check": found.check,
         "severity": found.level,
-        "message": found.message,
+        "message": found.statement,
         **_place(found.span),
         "acceptance": _acceptance(found.accepted),
         "trace": way(found.trace),
@@ -197,7 +209,8 @@ def as_json(audit: Audit, gaps: Gaps) -> str:
             "triggers": list(map(_part, triggers)),
             "sources": list(map(_source, fates)),
         }
-        for action, triggers, fates in audit.actions
+        | present({"handedOn": list(map(_part, handed_on))})
+        for action, triggers, fates, handed_on, _ in audit.actions
     ]
     publishing = [
         {"from": line.from_, "to": line.to, "label": line.label, "widens": widens, **_place(line)}

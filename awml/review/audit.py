@@ -9,7 +9,7 @@ from awml.analysis.repair import RepairPlace
 from awml.analysis.runs import setting_off
 from awml.automation.parts import FlowLine
 from awml.finding import Acceptance, Finding
-from awml.model import Kind, Line, Part
+from awml.model import Kind, Line, Part, Use
 from awml.review.agents import AcceptedRisks
 from awml.review.inventory import AgentRow, agent_rows
 from awml.review.limits import require_room
@@ -46,6 +46,10 @@ class ActionRow(NamedTuple):
     action: Part
     triggers: list[Part]
     fates: list[Fate]
+    handed_on: list[Part]
+    """The sources whose text it only sends to other workflows, where that text is judged."""
+    starts: list[Part]
+    """The triggers of those workflows."""
 
 
 class Audit(NamedTuple):
@@ -141,7 +145,10 @@ class _Auditor:
             for source in taint.sources_at(stopper):
                 fates.setdefault(source, Fate(source)).stopped_by.append(stopper)
         in_order = [fates[source] for source in taint.origins.numbering.only(fates)]
-        return ActionRow(action, list(self._triggers.at(action)), in_order)
+        senders = (edge.tail for edge in taint.bringing(action) if edge.line.use is Use.START)
+        handed_on = [source for source in taint.sources_at(*senders) if source not in fates]
+        starts = self._project.sharing.starts.get(action, []) if handed_on else []
+        return ActionRow(action, list(self._triggers.at(action)), in_order, handed_on, starts)
 
     def _repairs(self, rows: list[ActionRow]) -> tuple[list[RepairPlace], bool]:
         leaking = {row.action: None for row in rows if any(fate.through for fate in row.fates)}

@@ -140,7 +140,7 @@ class _Teller:
             _assumption(agent),
         )
         reasons = {
-            each.because: Note(each.because, reason)
+            (each.because.source, each.because.path): Note(each.because, reason)
             for tellings, reason in (
                 (shown, "this lets the text in"),
                 (ways, "this gives the power"),
@@ -148,17 +148,19 @@ class _Teller:
             for each in tellings[:2]
             if each.because
         }
+        notes = list(reasons.values())
         threat, plans = advice or self._advise(parts, sources)
         for note in rows_to_change(plans) if self._case is _STEERED else ():
-            if all(note.span.line != each.line for each in (agent.span(), *reasons)):
-                reasons[note.span] = note
+            cited = agent.span(), *(each.span for each in notes)
+            if all(note.span.line != each.line for each in cited):
+                notes.append(note)
         is_steered = self._case is _STEERED
         chosen = capabilities_on(edge.line for edge in powers) if is_steered else []
         return Hit(
             agent,
             message,
             help_for(threat, plans, partial(self._others, agent)),
-            related=tuple(reasons.values()),
+            related=tuple(notes),
             also=(agent, *lines),
             trace=(*way, *self._powers.way_on(agent)),
             sources=sources,

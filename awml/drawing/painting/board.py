@@ -1,6 +1,5 @@
 """A map as cards: those that are joined in layers, and all packed to the shape of a screen."""
 
-import heapq
 import math
 
 from awml.analysis.graphs import groups
@@ -10,7 +9,7 @@ from awml.drawing.painting.cards import STRONG, card
 from awml.drawing.painting.frame import scene_of
 from awml.drawing.painting.shapes import Figure, Font, Scene
 
-_WIDTH, _GAP, _BETWEEN_LAYERS = 236, 16, 48
+_WIDTH, _GAP, _BETWEEN_LAYERS = 236, 16, 38
 _COLUMN = _WIDTH + _GAP
 _SCREEN_COLUMNS = 5
 _SHAPES = {"right": 16 / 9, "down": 3 / 4}
@@ -18,7 +17,8 @@ _NAME = Font(13, True)
 
 
 def _joined(nodes: list[Node], arrows: list[Arrow], direction: Direction) -> Scene:
-    cards = {node: card(node, _WIDTH, _NAME if node.remarks else STRONG) for node in nodes}
+    width = _COLUMN - _BETWEEN_LAYERS if arrows and direction == "right" else _WIDTH
+    cards = {node: card(node, width, _NAME if node.remarks else STRONG) for node in nodes}
     boxes: dict[End, Place] = {node: Place.of(each) for node, each in cards.items()}
     laid = Layers(boxes, [(a.tail, a.head) for a in arrows], direction, gap=_BETWEEN_LAYERS)
     routed = worst_on_top(arrow_figure(a, laid.route(a.tail, a.head)) for a in arrows)
@@ -35,6 +35,7 @@ def _columns(scenes: list[Scene], direction: Direction) -> int:
     wanted = math.ceil(math.sqrt(area * _SHAPES[direction]) / _COLUMN)
     # A little more height is better than a width that no longer fits a screen.
     wanted = _SCREEN_COLUMNS if _SCREEN_COLUMNS < wanted <= _SCREEN_COLUMNS + 1 else wanted
+    wanted = max(wanted, min(len(scenes), _SCREEN_COLUMNS - 1)) if direction == "right" else wanted
     return max(wanted, *map(_span, scenes))
 
 
@@ -47,14 +48,9 @@ def figures(drawing: Drawing) -> list[Figure]:
         arrows[part_of[arrow.tail]].append(arrow)
     scenes = [_joined(*each, drawing.direction) for each in zip(parts, arrows, strict=True)]
     board, bottoms = Scene(), [0.0] * (_columns(scenes, drawing.direction) if scenes else 0)
-    for scene in (each for each in scenes if _span(each) > 1):
+    for scene in scenes:
         span = _span(scene)
         top, first = min((max(bottoms[n : n + span]), n) for n in range(len(bottoms) - span + 1))
         board.add(scene, complex(first * _COLUMN, top))
-        bottoms[first : first + span] = [top + scene.height + 1.5 * _GAP] * span
-    free = sorted((bottom, column) for column, bottom in enumerate(bottoms))
-    for scene in (each for each in scenes if _span(each) <= 1):
-        top, column = free[0]
-        board.add(scene, complex(column * _COLUMN, top))
-        heapq.heapreplace(free, (top + scene.height + _GAP * 0.75, column))
+        bottoms[first : first + span] = [top + scene.height + _GAP * 0.75] * span
     return board.figures

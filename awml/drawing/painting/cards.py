@@ -86,9 +86,9 @@ class _Column:
         self.shapes += rows
         self.y += len(rows) * font.leading
 
-    def banner(self, remarks: Sequence[Remark], colour: str) -> None:
+    def banner(self, remarks: Sequence[Remark], colour: str, top: float) -> None:
         """Who writes the text that comes in here."""
-        ink, self.y = _DEEP.get(colour, colour), 7
+        ink, self.y = _DEEP.get(colour, colour), top
         for remark in remarks:
             self.shapes += person(complex(_PAD + 8, self.y + 7.5), ink)
             self.write(one_row(remark.text), _PAD + 20, STRONG, ink)
@@ -121,7 +121,7 @@ def card(node: Node, width: float, font: Font = NAME) -> Card:
     colour = notation.way_colour(node)
     column = _Column(width, colour)
     if who := [each for each in node.remarks if each.sort == "who"]:
-        column.banner(who, notation.carried_colour(node) or ORANGE)
+        column.banner(who, notation.carried_colour(node) or ORANGE, 10 if node.marks else 7)
     column.y += _PAD + (3 if node.marks and not who else 0)
     top, heading = column.y, one_row(notation.caption(node, emoji=False))
     name = one_row(node.label or node.id)

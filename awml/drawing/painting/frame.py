@@ -7,7 +7,7 @@ from awml.drawing.model import Caption, Drawing
 from awml.drawing.notation import GREEN, GREY, INK, MUTED, ORANGE, RED, one_row
 from awml.drawing.painting.arranging import line
 from awml.drawing.painting.cards import BADGE_HEIGHT, RULE, SMALL, badge, colour_of
-from awml.drawing.painting.icons import icon
+from awml.drawing.painting.icons import icon, person
 from awml.drawing.painting.shapes import Figure, Font, Path, Rect, Scene, Shape, straight
 from awml.drawing.painting.typesetting import paragraph, width_of
 from awml.model import Kind
@@ -74,6 +74,8 @@ def _samples(drawings: list[Drawing]) -> Iterator[tuple[str, list[Shape], float]
         a.is_attachment for each in drawings if each.arrangement == "canvas" for a in each.arrows
     ):
         yield "Its tool, model or memory", line(stroke, GREY, is_dashed=True, heads=0), 30
+    if any(node.taint for each in drawings if each.view == "map" for node in each.nodes):
+        yield "Where strangers' text comes in", list(person(8, ORANGE)), 16
     kinds = {node.kind for each in drawings if each.view != "finding" for node in each.nodes}
     for kind in filter(kinds.__contains__, _KINDS):
         yield _KINDS[kind], icon(kind, 11, colour_of(kind)), 22
