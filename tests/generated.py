@@ -10,7 +10,8 @@ from tests.agent_list import agent_list
 from tests.reference import reference
 from tests.support import ROOT
 
-GUIDE = ROOT / "fixtures" / "guide"
+FIXTURES = ROOT / "fixtures"
+GUIDE = FIXTURES / "guide"
 
 
 def specs():
@@ -23,19 +24,29 @@ def specs():
 
 
 def pictures():
-    """Each picture in the docs, with the files that it shows."""
-    yield "docs/triage.svg", [ROOT / "fixtures/github/.github/workflows/triage.yml"]
-    yield "docs/guide/memory.svg", [GUIDE / "research.yaml", GUIDE / "errands.yaml"]
+    """Each picture in the docs, with the files that it shows and how it is asked for."""
+    triage = [FIXTURES / "github/.github/workflows/triage.yml"]
+    title = "One issue is enough to make Claude run any command"
+    yield (
+        "docs/triage.svg",
+        triage,
+        {"finding": 1, "direction": "right", "title": title, "key": False},
+    )
+    desk = [FIXTURES / "pictures/support-desk.json"]
+    yield "docs/diagrams/finding.svg", desk, {"finding": 1}
+    yield "docs/diagrams/flow.svg", desk, {}
+    yield "docs/diagrams/workflow.svg", triage, {}
+    yield "docs/guide/memory.svg", [GUIDE / "research.yaml", GUIDE / "errands.yaml"], {}
     names = "honest reviewed triage triage-repaired chat chat-repaired research-repaired"
-    yield from ((f"docs/guide/{name}.svg", [GUIDE / f"{name}.yaml"]) for name in names.split())
+    yield from ((f"docs/guide/{name}.svg", [GUIDE / f"{name}.yaml"], {}) for name in names.split())
 
 
-def picture(files):
+def picture(files, options):
     """Drawn from their own folder, so that the checkout's place leaves no trace."""
     with chdir(files[0].parent):
-        return awml.draw([file.name for file in files], format="svg")
+        return awml.draw([file.name for file in files], format="svg", **options)
 
 
 if __name__ == "__main__":
-    for name, text in (*specs(), *((name, picture(files)) for name, files in pictures())):
+    for name, text in (*specs(), *((name, picture(*how)) for name, *how in pictures())):
         (ROOT / name).write_text(text, "utf-8")

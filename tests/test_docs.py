@@ -59,12 +59,12 @@ def test_generated_files_are_current():
     assert not stale, "run: make generated"
 
 
-@pytest.mark.parametrize(("name", "files"), list(generated.pictures()))
-def test_pictures_are_current(name, files):
+@pytest.mark.parametrize(("name", "files", "options"), list(generated.pictures()))
+def test_pictures_are_current(name, files, options):
     def content(svg):  # Positions follow the machine's fonts.
         return sorted(re.findall(r'>([^<>]+)</(?:text|title)>|((?:fill|stroke)="[^"]*")', svg))
 
-    assert content((ROOT / name).read_text("utf-8")) == content(generated.picture(files))
+    assert content((ROOT / name).read_text("utf-8")) == content(generated.picture(files, options))
 
 
 def test_the_guide_shows_each_of_its_files_whole():

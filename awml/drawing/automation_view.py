@@ -13,9 +13,18 @@ from awml.analysis.taint import LineTaint
 from awml.automation.facts import Canvas, Origin, Step
 from awml.automation.parts import AgentPart, CapabilityPart, FlowLine, HandOverPart, OriginPart
 from awml.drawing.arrivals import inflow, onward, whereabouts
-from awml.drawing.model import Arrow, Drawing, Element, Group, Node, Remark
+from awml.drawing.model import Arrow, Drawing, Element, End, Group, Node, Remark
 from awml.drawing.routes import Routes
-from awml.drawing.steps import own_label, power_node, said_once, say, step_node, who_writes
+from awml.drawing.steps import (
+    file_as_seen_from,
+    kind_of_actor,
+    own_label,
+    power_node,
+    said_once,
+    say,
+    step_node,
+    who_writes,
+)
 from awml.drawing.verdicts import Verdicts, graver
 from awml.model import Exposure, Kind, LineKind, Part, Workflow
 from awml.source import Located
@@ -42,10 +51,13 @@ class _View:
         self._verdicts, self._flow = verdicts, verdicts.project.flow_of(workflow)
         self._has_jobs = has_jobs = any(step.job for step in canvas.steps)
         self._of_step = {step: step_node(f"n{n}", step) for n, step in enumerate(canvas.steps)}
+        self._automation = canvas.steps[0].automation
+        self._last_of_job = {step.job: node for step, node in self._of_step.items() if step.job}
         self._of_part: dict[Part, Node] = {}
         self._powers: dict[Node, dict[str, Node]] = {}
         """What an agent can do is drawn under the step that does it."""
         self._subjects: dict[Element, dict[Located, None]] = {}
+        self._folds: dict[End, End] = {}
         self._jumps: dict[tuple[Node, Node], Arrow] = {}
         jobs = dict.fromkeys(step.job for step in canvas.steps if step.job)
         groups = {job: Group(f"job{n}", job, id=job) for n, job in enumerate(jobs)}
@@ -70,6 +82,12 @@ class _View:
         arrows.append(Arrow(f"e{len(arrows)}", label, tail=tail, head=head, kind=LineKind.START))
         return arrows[-1]
 
+    def _node_of(self, step: Step | None) -> Node:
+        """A job as a whole is drawn at its last step."""
+        if step is None or step.automation is not self._automation:
+            return self._way_in
+        return self._of_step.get(step) or self._last_of_job.get(step.job, self._way_in)
+
     def _stands_for(self, element: Element, subject: Located) -> None:
         self._subjects.setdefault(element, {})[subject] = None
 
@@ -85,7 +103,7 @@ class _View:
                     if isinstance(part, OriginPart)
                     else getattr(part, "step", None)
                 )
-                node = self._of_step.get(step, self._way_in) if step else self._way_in
+                node = self._node_of(step)
             self._of_part[part] = node
             self._stands_for(node, part)
             if not isinstance(node.subject, Part):
@@ -94,10 +112,9 @@ class _View:
                 node.kind = Kind.AI
 
     def _power(self, part: CapabilityPart) -> Node:
-        actor = self._of_step.get(part.step or part.user) or self._of_step.get(
-            part.user, self._way_in
-        )
+        actor = self._node_of(part.step or part.user)
         if not self._has_jobs:
+            actor.kind = kind_of_actor(actor.kind, part.capability)
             return actor
         powers = self._powers.setdefault(actor, {})
         node = power_node(f"{actor.key}_can{len(powers)}", part.capability)
@@ -138,7 +155,11 @@ class _View:
                 if search.end.step in self._of_step:
                     self._lay([node, self._of_step[search.end.step]], part, LineTaint.CARRIES)
         for arrow in self.drawing.arrows:
-            if arrow.tail.passes and getattr(arrow.tail, "kind", None) is Kind.REVIEW:
+            if (
+                isinstance(arrow.tail, Node)
+                and arrow.tail.kind is Kind.REVIEW
+                and arrow.tail.passes
+            ):
                 arrow.taint = arrow.taint or LineTaint.STOPPED
 
     def _enter(self, node: Node, source: Part) -> None:
@@ -165,22 +186,24 @@ class _View:
                 self._jumps[tail, head].is_indirect = True
             yield self._jumps[tail, head]
 
+    def _where(self, other: Part) -> str:
+        name = whereabouts(other, self._verdicts, self._flow.workflow)
+        return file_as_seen_from(name, self._flow.file) if name == other.file else name
+
     def add_crossings(self) -> None:
         verdicts = self._verdicts
         for part, node in self._of_part.items():
-            if others := dict.fromkeys(
-                whereabouts(p, verdicts, part) for p in onward(part, verdicts)
-            ):
+            if others := dict.fromkeys(self._where(p) for p in onward(part, verdicts)):
                 say(node, Remark(f"Goes on to {listing(others, most=_MOST_SOURCES)}", "power"))
             arriving = inflow(verdicts.project.taint, part)
             for source in arriving.sources if arriving else ():
                 if exposure_of(source) is not Exposure.PICKED and len(node.remarks) < _MOST_SOURCES:
                     who = who_writes(source).text if source.telling.claim else own_label(source)
-                    say(node, Remark(f"{who}, in {whereabouts(source, verdicts, part)}", "who"))
+                    say(node, Remark(f"{who}, in {self._where(source)}", "who"))
                     node.taint = graver(node.taint, verdicts.text_from(part) or LineTaint.CARRIES)
 
     def finish(self) -> None:
-        drawing, self._merged = self.drawing, dict[Node, Node]()
+        drawing = self.drawing
         is_long = self._has_jobs and len(self._of_step) > _MOST_UNFOLDED
         for (_, is_plain), run in groupby(self._of_step.values(), self._job_and_plainness):
             nodes = list(run)
@@ -188,15 +211,20 @@ class _View:
                 nodes = [self._fold(nodes, count(len(nodes), "step"))]
             for node in nodes:
                 drawing.nodes += node, *self._powers_of(node)
-        kept: dict[tuple[Element, Element, str], Arrow] = {}
-        for arrow in drawing.arrows:
-            arrow.tail, arrow.head = (self._merged.get(e, e) for e in (arrow.tail, arrow.head))  # type: ignore[arg-type]
-            if arrow.tail is not arrow.head or arrow.tail not in self._merged.values():
-                same = kept.setdefault((arrow.tail, arrow.head, arrow.label), arrow)
-                same.taint = graver(same.taint, arrow.taint)
-        drawing.arrows = list(kept.values())
+        drawing.arrows = self._rejoined()
         for element in drawing.elements():
             element.also = tuple(self._subjects.get(element, ()))
+
+    def _rejoined(self) -> list[Arrow]:
+        """The arrows, with each fold in place of what it holds."""
+        kept: dict[tuple[End, End, str], Arrow] = {}
+        for arrow in self.drawing.arrows:
+            is_folded = arrow.tail in self._folds
+            arrow.tail, arrow.head = (self._folds.get(e, e) for e in (arrow.tail, arrow.head))
+            if not (is_folded and arrow.tail is arrow.head):
+                same = kept.setdefault((arrow.tail, arrow.head, arrow.label), arrow)
+                same.taint = graver(same.taint, arrow.taint)
+        return list(kept.values())
 
     def _job_and_plainness(self, node: Node) -> tuple[Group | None, bool]:
         is_told = node.passes or node.remarks or node in self._powers or node.heading == "if"
@@ -208,7 +236,7 @@ class _View:
         ordered = sorted(powers, key=lambda n: (n.passes is not LineTaint.UNSTOPPED, not n.passes))
         if len(ordered) > _MOST_POWERS:
             rest = ordered[_MOST_POWERS - 1 :]
-            ordered[_MOST_POWERS - 1 :] = [self._fold(rest, f"And {len(rest)} more things")]
+            ordered[_MOST_POWERS - 1 :] = [self._fold(rest, f"And {len(rest)} more actions")]
         for node, before in pairwise(reversed(ordered)):
             node.remarks = said_once(node.remarks, before.remarks)
         return ordered
@@ -219,5 +247,5 @@ class _View:
         fold.group, fold.is_attached, fold.passes = first.group, first.is_attached, first.passes
         fold.description = listing((each.label for each in islice(nodes, 50)), total=len(nodes))
         self._subjects[fold] = {each: None for n in nodes for each in self._subjects.get(n, ())}
-        self._merged.update(dict.fromkeys(nodes, fold))
+        self._folds.update(dict.fromkeys(nodes, fold))
         return fold

@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
-from itertools import islice
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from awml.analysis.agents import step_of
 from awml.analysis.flow import Flow
@@ -15,6 +15,7 @@ from awml.drawing.model import Arrow, Drawing, Node, Remark
 from awml.drawing.steps import canvas_of, own_label, say, who_writes
 from awml.drawing.verdicts import Verdicts, across, graver, worst
 from awml.model import Exposure, Kind, LineKind, Part
+from awml.source import Source
 from awml.wording import count, listing, quote
 from awml.workspace.repository_names import Repositories
 
@@ -59,7 +60,9 @@ def _agents(flows: Sequence[Flow]) -> list[Part]:
 def _named(agents: list[Part]) -> str:
     """A workflow's by their products, since steps' names are long."""
     steps = (each.agent.step if isinstance(each, AgentPart) else None for each in agents)
-    names = Counter(s.type_name if s and s.job else a.label for a, s in zip(agents, steps, strict=True))
+    names = Counter(
+        s.type_name if s and s.job else a.label for a, s in zip(agents, steps, strict=True)
+    )
     counted = (f"{name} in {n} steps" if n > 1 else name for name, n in names.items())
     return listing(counted, most=_MOST_NAMED - 1)
 
@@ -69,6 +72,7 @@ class _Board:
         self._verdicts, self._project = verdicts, verdicts.project
         self.drawing = Drawing("map", title, arrangement="board", direction="right")
         self._cards: dict[object, Node] = {}
+        self._passed: dict[Flow, dict[Source, LineTaint | None]] = {}
         self._arrows: dict[tuple[Node, Node], Arrow] = {}
 
     def _card(self, label: str, heading: str, flows: Sequence[Flow]) -> Node:
@@ -147,12 +151,24 @@ class _Board:
         for tail, head in sharing.crossings():
             if sharing.owner(tail) is not sharing.owner(head):
                 leak = across(verdicts.text_from(tail), verdicts.text_from(head))
-                self._join(cards.get(tail.home), cards.get(head.home), leak)
+                called = self._leaks_into(tail).get(head.source) if not leak else None
+                self._join(cards.get(tail.home), cards.get(head.home), leak or called)
                 if leak and not isinstance(tail, HandOverPart) and tail.home in cards:
                     self._say_how(cards[tail.home], tail)
         for owner, copies in sharing.copies.items():
             if len({cards[each.home] for each in copies if each.home in cards}) > 1:
                 self._add_shared(owner, copies)
+
+    def _leaks_into(self, call: Part) -> dict[Source, LineTaint | None]:
+        """A shared workflow is judged as a step of its caller, whose leaks then pass its rows."""
+        flow = self._project.flow_of(call)
+        if flow not in self._passed:
+            found = self._passed[flow] = {}
+            for edge in flow.leading:
+                if isinstance(edge.line, FlowLine) and (leak := self._verdicts.leak_on(edge)):
+                    for source in (edge.line.source, *(e.at.source for e in edge.line.flow.via)):
+                        found[source] = graver(found.get(source), leak)
+        return self._passed[flow]
 
     def _say_how(self, card: Node, sender: Part) -> None:
         if all(each.sort != "power" for each in card.remarks):

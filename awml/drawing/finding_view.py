@@ -48,10 +48,10 @@ def finding_view(each: Numbered, verdicts: Verdicts, direction: Direction = "dow
         if node is steered:
             way.add(before[:-1], into=node)
         if node is (steered if data else pivot):
-            for source, is_direct in _at_most(entering, found_count=len(found.sources) - 1):
+            for source, is_direct in _at_most(entering, "source", len(found.sources)):
                 way.add([source], into=node, is_direct=is_direct)
         way.add([node], after=before_it)
-    for power, is_direct in _at_most(leaving):
+    for power, is_direct in _at_most(leaving, "action", len(found.powers)):
         way.add([power], after=pivot, is_direct=is_direct)
 
     workflow = verdicts.project.flow_of(target).workflow if isinstance(target, Item) else None
@@ -80,7 +80,8 @@ class _Way:
     ) -> None:
         for node in nodes:
             is_told = node.marks or any(each.sort in ("who", "power") for each in node.remarks)
-            node.passes = self._taint if is_told or node.kind is Kind.OUTSIDE else None
+            is_a_power = node.kind is Kind.OUTSIDE and not node.step
+            node.passes = self._taint if is_told or is_a_power else None
             node.taint = self._taint if any(each.sort == "who" for each in node.remarks) else None
         self.nodes += nodes
         for tail, head in pairwise(filter(None, (after, *nodes, into))) if nodes else ():
@@ -96,16 +97,19 @@ def _fold(nodes: Sequence[Node], label: str, names: str) -> Node:
     return fold
 
 
-def _at_most(branches: dict[Node, bool], found_count: int = 0) -> Iterator[tuple[Node, bool]]:
-    """The last card lists the rest. `found_count` is how many there are, if not all were given."""
+def _at_most(branches: dict[Node, bool], noun: str, found: int) -> Iterator[tuple[Node, bool]]:
+    """The last card lists the rest. `found` is how many the finding has in all."""
     if len(branches) <= _MOST_BRANCHES:
         yield from branches.items()
         return
     yield from islice(branches.items(), _MOST_BRANCHES - 1)
     rest = list(branches)[_MOST_BRANCHES - 1 :]
-    total = len(rest) + max(0, found_count + 1 - _MOST_LISTED)
+    total = len(rest) + max(0, found - _MOST_LISTED)
     names = listing((node.label for node in rest), total=total)
-    yield _fold(rest, f"And {total:,} more", names), all(map(branches.__getitem__, rest))
+    yield (
+        _fold(rest, f"And {count(total, f'more {noun}')}", names),
+        all(map(branches.__getitem__, rest)),
+    )
 
 
 def _runs(chain: list[Node], can_fold: Callable[[Node], bool]) -> list[list[Node]]:
@@ -130,7 +134,7 @@ def _folded(chain: list[Node], kept: set[Node], most: int) -> list[Node]:
         names = [node.label for node in run]
         if len(names) > _MOST_LISTED:
             names[_MOST_LISTED // 2 : -_MOST_LISTED // 2] = ["…"]
-        noun = "node" if run[0].step and run[0].step.at.source.confidential else "step"
+        noun = "node" if all(n.step and n.step.at.source.confidential for n in run) else "step"
         fold = _fold(run, f"Through {count(len(run), noun)}", " → ".join(names))
         replaced.update(dict.fromkeys(run, fold))
     return list(dict.fromkeys(replaced.get(node, node) for node in chain))

@@ -17,6 +17,7 @@ _LONGEST_REPAIR = 300
 _BEFORE_HOW = re.compile(r'(?:[^":`]*"[^"]*")+(?=: )')
 """What to do to some nodes, where the clicks that do it follow."""
 _CONSEQUENCES = re.compile(r" \((?:[^()]|\([^()]*\))*\)$")
+_OTHERS_MENDED = re.compile(r"; this also mends .*(?=\)$)| \(this also mends .*\)$")
 _ACCEPTING = "accept this warning"
 
 
@@ -33,9 +34,13 @@ class Numbered(NamedTuple):
         return Mark(self.tone, self.number, self.finding.level)
 
     @property
+    def repair(self) -> str:
+        return _first_repair(self.finding.help)
+
+    @property
     def caption(self) -> Caption:
         found = self.finding
-        advice = str(found.accepted) if found.accepted else f"repair: {_first_repair(found.help)}"
+        advice = str(found.accepted) if found.accepted else f"repair: {self.repair}"
         return Caption(self.mark, _sentence(found.message), _sentence(advice))
 
 
@@ -47,12 +52,13 @@ def _first_repair(help_: str) -> str:
     """The first of a help's choices that changes something. A long one loses its details."""
     choices = help_.partition(". For a workflow to copy")[0].split("; or ")
     choice = next((each for each in choices if _ACCEPTING not in each), choices[0])
+    choice = _OTHERS_MENDED.sub("", choice)
     if len(choice) > _LONGEST_REPAIR:
         choice = _CONSEQUENCES.sub("", choice)
     if len(choice) > _LONGEST_REPAIR and (what := _BEFORE_HOW.match(choice)):
         choice = what[0]
     if len(choice) > _LONGEST_REPAIR:
-        choice = f"{choice[:_LONGEST_REPAIR].rsplit(' ', 1)[0]}… (awml check has the rest)"
+        choice = f"{choice[:_LONGEST_REPAIR].rsplit(' ', 1)[0]}… (the full help has the rest)"
     return choice
 
 

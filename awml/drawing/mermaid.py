@@ -31,6 +31,7 @@ _SPECIAL = re.compile(
 _READ_AFTER_DECODING = re.compile(
     r"(?<=\\)(?=n|$) | (?<=\$)(?=\$) | (?<=:)(?=fa-) | (?<=ﬂ)(?=°) | (?<=¶)(?=ß)", re.VERBOSE
 )
+_ROOM_FOR_SENTENCES = '%%{init: {"flowchart": {"wrappingWidth": 420}}}%%'
 _NOT_IN_A_TITLE = re.compile(r"[%<>#;`]")
 _WORD_JOINER = "#8288;"
 # From version 13, it shows any other tag as text.
@@ -135,7 +136,9 @@ def _captions(drawing: Drawing) -> list[str]:
         said += Row(notation.one_row(headline)), Row(notation.one_row(advice), "small")
     said += [Row(drawing.uncaptioned, "small")] if drawing.uncaptioned else []
     style = f"style captions fill:#ffffff,stroke:{GREY},color:{INK},text-align:left"
-    return [f"captions[{_label(said)}]", style] if said else []
+    is_last = drawing.direction == "down" and drawing.nodes
+    below = [f"{drawing.nodes[-1].key} ~~~ captions"] if is_last else []
+    return [f"captions[{_label(said)}]", style, *below, _ROOM_FOR_SENTENCES] if said else []
 
 
 def render(drawing: Drawing) -> str:
@@ -154,8 +157,9 @@ def render(drawing: Drawing) -> str:
     rows += _captions(drawing)
     heading = f"flowchart {'LR' if drawing.direction == 'right' else 'TB'}\n"
     if drawing.has_own_title:
-        # Front matter is YAML, of which JSON is a part, and Mermaid shows the title as plain text.
-        title = json.dumps(notation.one_row(drawing.title), ensure_ascii=False)
+        # Front matter is YAML, of which JSON is a part. A word joiner keeps a tag from being one.
+        title = re.sub("[<&]", "\\g<0>\u2060", notation.one_row(drawing.title))
+        title = json.dumps(title, ensure_ascii=False)
         title = _NOT_IN_A_TITLE.sub(lambda found: f"\\u{ord(found[0]):04x}", title)
         heading = f"---\ntitle: {title}\n---\n{heading}"
     return heading + "".join(f"  {row}\n" for row in (*rows, *_styles(drawing)))

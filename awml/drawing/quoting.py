@@ -10,6 +10,10 @@ from awml.wording import printable
 _MOST_ROWS = 6
 _WIDEST, _BEFORE = 110, 30
 _OPENS_A_VALUE = re.compile(r":\s*(?:[|>][-+\d]*)?\s*(?:#.*)?$")
+_OPENS_A_SCRIPT = re.compile(r"[\s-]*(?:run|script): *[|>][-+\d]*\s*")
+"""Its first rows say nothing of what matters in it."""
+_TRAILER = re.compile(r"(?<=\S) +(?:# [^\"']*|\\)$")
+"""A comment, or the sign that a command goes on."""
 
 
 def _indent(row: str) -> int:
@@ -55,5 +59,7 @@ def quoted(span: Span) -> list[str]:
         before = span.source.text[max(whole.start, start - 4 * _WIDEST) : start - _BEFORE]
         kept = len(redacted(before))
         return [_fit_to_show("…" + redacted(before + tail)[kept:].partition(" ")[2])]
+    if _OPENS_A_SCRIPT.fullmatch(row):
+        return []
     rows = [_fit_to_show(row), *(text for _, text in rows_below(span))]
-    return textwrap.dedent("\n".join(rows)).splitlines()
+    return textwrap.dedent("\n".join(_TRAILER.sub("", each) for each in rows)).splitlines()

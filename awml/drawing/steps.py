@@ -1,7 +1,12 @@
 """The steps of real automations as nodes, and what is said on them in their owners' words."""
 
+from collections.abc import Iterable
+from itertools import takewhile
+from pathlib import PurePath
+from string import digits
+
 from awml.analysis.guards import exposure_of
-from awml.automation.capabilities import Capability, Control
+from awml.automation.capabilities import Capability, Control, Verb
 from awml.automation.facts import Canvas, Step
 from awml.automation.parts import AutomationPart
 from awml.automation.wording import capitalised, of_capabilities
@@ -12,6 +17,7 @@ from awml.source import Located
 from awml.wording import quote
 
 _BRIEF = 50
+_WORKFLOWS = ".github/workflows/"
 
 
 def canvas_of(workflow: Workflow) -> Canvas | None:
@@ -27,14 +33,15 @@ def own_label(part: Part) -> str:
 
 
 def step_node(key: str, step: Step) -> Node:
-    label = step.label.removesuffix(f" ({step.type_name})")
+    label = step.label.removesuffix(f" ({step.type_name})") if step.job else step.label
+    is_named_so = label.rstrip(digits).casefold() == step.type_name.casefold()
     return Node(
         key,
         label,
         Located(step.at.source, step.at.path),
         id=key,
         kind=step.kind,
-        heading="" if step.type_name.casefold() == label.casefold() else step.type_name,
+        heading="" if is_named_so else step.type_name,
         step=step,
     )
 
@@ -48,6 +55,12 @@ def who_writes(source: Part, step: Step | None = None) -> Remark:
     claim = on_its_card(source.telling.claim, step) or "untrusted text"
     is_unseen = exposure_of(source) is Exposure.UNSEEN
     return Remark(capitalised(f"{claim} can't be seen" if is_unseen else claim), "who")
+
+
+def kind_of_actor(kind: Kind | None, capability: Capability) -> Kind | None:
+    """A step that only computes or reads acts outside, once an AI writes its code or its query."""
+    acts = capability.verb not in (Verb.SEARCH, Verb.BROWSE)
+    return Kind.OUTSIDE if acts and kind in (Kind.CODE, Kind.CONNECTOR) else kind
 
 
 def power_over(capability: Capability) -> Remark:
@@ -82,3 +95,19 @@ def said_once(means: tuple[Remark, ...], before: tuple[Remark, ...]) -> tuple[Re
 
 def say(node: Node, *remarks: Remark) -> None:
     node.remarks = tuple(dict.fromkeys((*node.remarks, *remarks)))
+
+
+def short_names(files: Iterable[str]) -> dict[str, str]:
+    """Each without the folders that all share, or that every workflow is in."""
+    paths = {file: PurePath(file).parts for file in files}
+    folders = zip(*(parts[:-1] for parts in paths.values()), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
+    names = {file: "/".join(parts[shared:]) for file, parts in paths.items()}
+    return {
+        file: name.replace(f"/{_WORKFLOWS}", ": ").removeprefix(_WORKFLOWS)
+        for file, name in names.items()
+    }
+
+
+def file_as_seen_from(file: str, here: str) -> str:
+    return short_names((file, here))[file]

@@ -2,8 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import count as numbers
-from itertools import takewhile
-from pathlib import PurePath
 
 from awml.analysis.flow import Edge
 from awml.automation.capabilities import Capability
@@ -13,12 +11,15 @@ from awml.automation.wording import capitalised
 from awml.drawing.model import Node, Remark
 from awml.drawing.quoting import quoted
 from awml.drawing.steps import (
+    file_as_seen_from,
+    kind_of_actor,
     on_its_card,
     own_label,
     power_node,
     power_over,
     said_once,
     say,
+    short_names,
     step_node,
     who_writes,
 )
@@ -30,17 +31,13 @@ from awml.source import Located, Span
 from awml.wording import count, quote
 
 
+def _identity_of(step: Step) -> Hashable:
+    """The same for a node in an export's draft and in its published version."""
+    return step.at.source, step.name
+
+
 def _is_direct(flow: TextFlow) -> bool:
     return all(row.step in (None, flow.start.step, flow.end.step) for row in flow.via)
-
-
-def _short_names(files: Iterable[str]) -> dict[str, str]:
-    """Each without the folders that all share, or that every workflow is in."""
-    paths = {file: PurePath(file).parts for file in files}
-    folders = zip(*(parts[:-1] for parts in paths.values()), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
-    names = {file: "/".join(parts[shared:]) for file, parts in paths.items()}
-    return {file: name.replace("/.github/workflows/", ": ") for file, name in names.items()}
 
 
 class Stops:
@@ -49,6 +46,9 @@ class Stops:
         self._keys = (f"n{number}" for number in numbers())
         self._identity: dict[Node, Hashable] = {}
         self._files: dict[Node, str] = {}
+        self._home = ""
+        """The file of the last step."""
+        self._last_quoted: dict[Node, str] = {}
         self._means: tuple[Remark, ...] = ()
         self._quoted: set[tuple[str, int]] = set()
         self._chain: list[Node] = []
@@ -79,14 +79,14 @@ class Stops:
     def _say_where(self, chain: list[Node]) -> None:
         """A way through several files names each where it enters it."""
         files = [(node, self._files[node]) for node in chain if node in self._files]
-        if len(names := _short_names(file for _, file in files)) > 1:
+        if len(names := short_names(file for _, file in files)) > 1:
             for (_, before), (node, file) in zip([(None, ""), *files], files, strict=False):
                 if file != before:
                     node.remarks = (Remark(f"In {names[file]}", "place"), *node.remarks)
 
     def _stop(self, identity: Hashable, new: Node, subject: Located | None = None) -> Node:
         """The last node, if the text is still there; or else the new one."""
-        if not self._chain or self._identity.get(self._chain[-1]) is not identity:
+        if not self._chain or self._identity.get(self._chain[-1]) != identity:
             self._identity[new] = identity
             self._chain.append(new)
         node = self._chain[-1]
@@ -97,8 +97,8 @@ class Stops:
         node = step_node(next(self._keys), step)
         if step.job and not node.label.startswith("Job "):
             node.heading = " · ".join(filter(None, (node.heading, f"job {step.job}")))
-        self._files[node] = step.automation.at.source.file
-        return self._stop(step, node, subject)
+        self._files[node] = self._home = step.automation.at.source.file
+        return self._stop(_identity_of(step), node, subject)
 
     def _part(self, part: Part) -> None:
         if isinstance(part, AutomationPart) and part.step:
@@ -116,7 +116,14 @@ class Stops:
         for span in filter(None, spans):
             if (span.file, span.line) not in self._quoted and (rows := quoted(span)):
                 self._quoted.update((span.file, span.line + n) for n in range(len(rows)))
-                say(node, *([Remark(why)] if why else []), Remark("\n".join(rows), "code"))
+                home = self._files.get(node, self._home)
+                if span.file != self._last_quoted.get(node, home):
+                    name = file_as_seen_from(span.file, home)
+                    say(node, Remark(f"{why} {name}" if why else f"In {name}", "place"))
+                elif why:
+                    say(node, Remark(why))
+                self._last_quoted[node] = span.file
+                say(node, Remark("\n".join(rows), "code"))
 
     def _follow(self, edge: Edge) -> None:
         tail, head, line = edge
@@ -157,8 +164,10 @@ class Stops:
         """Of the rows in one step, the first and the last are told."""
         told: dict[Node, list[Passage]] = {}
         for row in rows:
-            step = row.step or self._verdicts.step_at(row.at)
-            node = self._step(step) if step else self._chain[-1]
+            step, last = row.step or self._verdicts.step_at(row.at), self._chain[-1]
+            if step and step.identity == "job" and last.step and last.step.job == step.job:
+                continue  # The job only hands on what its step has made.
+            node = self._step(step) if step else last
             told.setdefault(node, []).append(row)
         for node, here in told.items():
             for row in dict.fromkeys((here[0], here[-1])):
@@ -169,24 +178,26 @@ class Stops:
         if row.step and name and words.startswith(f"{name} ") and len(words) < len(name) + 16:
             node.heading = " · ".join(filter(None, (row.step.type_name, words[len(name) + 1 :])))
             return
-        # A row with no step is a guard's flaw.
-        say(
-            node,
-            Remark(capitalised(on_its_card(words, node.step)), "note" if row.step else "power"),
-        )
+        is_a_guards_flaw = not row.step and self._verdicts.step_at(row.at)
+        words = capitalised(on_its_card(words, node.step))
+        say(node, Remark(words, "power" if is_a_guards_flaw else "note"))
         self._quote(node, row.at.span())
 
-    def _power(self, capability: Capability, edge: Edge | None) -> Node:
+    def _power(self, capability: Capability, edge: Edge | None, *, is_quoted: bool = True) -> Node:
         agent = edge.line.flow.start.step if edge and isinstance(edge.line, FlowLine) else None
         if capability.step and capability.step is not agent:
             node = self._step(capability.step)
+            node.kind = kind_of_actor(node.kind, capability)
             say(node, power_over(capability))
+            if agent and (user := self._verdicts.other_user(capability.step, agent)):
+                say(node, Remark(f"A tool of {quote(user.label)}"))
         else:
-            node = self._stop(capability, power_node(next(self._keys), capability))
+            node = self._stop(str(capability.does), power_node(next(self._keys), capability))
             node.remarks, self._means = said_once(node.remarks, self._means), node.remarks
         if edge:
             node.subject = node.subject or edge.head
             node.also += edge.head, edge.line
+        if edge and is_quoted:
             self._quote(node, capability.at.span(), edge.line.telling.because)
         return node
 
@@ -207,7 +218,8 @@ class Stops:
             if source in chain[0].also:
                 continue
             if isinstance(source, OriginPart):
-                self._branch(source.origin.step or source, known)
+                step = source.origin.step
+                self._branch(_identity_of(step) if step else source, known)
                 node = self._source(source, None)
             else:
                 self._branch(self._project.sharing.owner(source), known)
@@ -218,7 +230,7 @@ class Stops:
                     not isinstance(line, FlowLine) or _is_direct(line.flow)
                 )
                 if target and source.file != target.file:
-                    name = _short_names((source.file, target.file))[source.file]
+                    name = file_as_seen_from(source.file, target.file)
                     say(node, Remark(f"In {name}", "place"))
         return found
 
@@ -238,12 +250,12 @@ class Stops:
         for flow, edge in powers:
             assert isinstance(flow.end, Capability)
             is_own = flow.end.step in (None, flow.start.step)
-            identity = str(flow.end.does) if is_own else flow.end.step
-            if is_own and any(node.label.endswith(str(identity)) for node in chain):
-                continue
+            identity = (
+                _identity_of(flow.end.step) if flow.end.step and not is_own else str(flow.end.does)
+            )
             if not (is_own and identity in known):
                 self._branch(identity, known)
-                node = known[identity] = self._power(flow.end, edge)
+                node = known[identity] = self._power(flow.end, edge, is_quoted=False)
                 if node not in chain:
                     found[node] = _is_direct(flow) and flow.start.step is chain[0].step
         return found

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from awml.analysis.agents import target_of
 from awml.analysis.disclosure import Disclosure
 from awml.analysis.flow import Edge
+from awml.analysis.graphs import adjacency
 from awml.analysis.guards import exposure_of
 from awml.analysis.taint import LineTaint, Taint
 from awml.automation.facts import Step
@@ -74,6 +75,17 @@ class Verdicts:
         parts = (part for flow in self.project.flows for part in flow.workflow.parts)
         steps = (part.step for part in parts if isinstance(part, AutomationPart))
         return {(step.at.source, step.at.path): step for step in steps if step}
+
+    @cached_property
+    def _users(self) -> Mapping[Step, Sequence[Step]]:
+        canvases = {step.automation: step.automation.canvas for step in self._steps.values()}
+        wires = (wire for canvas in canvases.values() if canvas for wire in canvas.wires)
+        return adjacency((wire.head, wire.tail) for wire in wires if wire.is_attachment)
+
+    def other_user(self, tool: Step, agent: Step) -> Step | None:
+        """The node that a tool hangs on, if an agent has it only through that one."""
+        users = self._users[tool]
+        return None if agent in users else next(iter(users), None)
 
     def step_at(self, site: Site) -> Step | None:
         """The step of a real automation that is written just there."""

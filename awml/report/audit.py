@@ -263,7 +263,8 @@ def _records(audit: Audit) -> Iterator[dict[str, object]]:
             facts = (f"{heading}: {', '.join(items)}" for heading, items in entry.lists.items())
             evident = {"outcome": entry.verdict, "evidence": "; ".join(facts)}
             yield _about("agent", each.agent) | started | evident
-    for action, triggers, fates in audit.actions:
+    for audited in audit.actions:
+        action, triggers, fates, handed_on, _ = audited
         # Each of an action's rows repeats its triggers, so a very long list is given once.
         row = _about("action", action) | {"tier": action.tier, "triggers": cited(triggers)}
         again = listing((cited([each]) for each in triggers), most=20, total=len(triggers))
@@ -272,7 +273,10 @@ def _records(audit: Audit) -> Iterator[dict[str, object]]:
             why = _acceptance(next(iter(fate.accepted), None)) or {}
             yield row | found | {"evidence": "; ".join(evidence(fate))} | why
             row["triggers"] = again
-        if not fates:
+        if handed_on:
+            sent = {"source": cited(handed_on), "evidence": handing_on(audited)}
+            yield row | sent | {"outcome": "handed on"}
+        elif not fates:
             yield row | {"outcome": "no source"}
     for side, part in audit.repairs:
         yield _about("repair", part) | {"evidence": f"put a review {side} it"}

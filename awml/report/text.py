@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from awml.analysis.agents import target_of
 from awml.automation.parts import AgentPart
+from awml.drawing.quoting import rows_below
 from awml.finding import Finding, Hop, Report, gravity
 from awml.report.common import closing_line, place, shortened, why_accepted
 from awml.report.excerpt import excerpt
@@ -90,6 +91,9 @@ def evidence(found: Finding, colours: Colours) -> Iterator[str]:
     for span, message in found.related:
         yield f"{gutter}{colours('frame', '-->')} {place(span)}"
         yield from _row(span, gutter, "-", f" {printable(message)}", "frame", colours)
+        # What lets an agent's text in, or gives its power, may be the value below a key.
+        for _, row in rows_below(span) if isinstance(target_of(found), AgentPart) else ():
+            yield f"{gutter} {colours('frame', '|')} {row}"
     for detail in found.details:
         yield f"{gutter} {colours('frame', '=')} {colours('strong', 'note')}: {printable(detail)}"
     for title, way in (("way", found.trace), ("the data's way", found.data_trace)):

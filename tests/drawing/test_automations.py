@@ -3,6 +3,8 @@
 import json
 import random
 import re
+import shutil
+import subprocess
 from itertools import combinations
 
 import pygraphviz
@@ -147,3 +149,38 @@ def test_the_page_marks_the_workflows_that_fail(write, cli):
     page = cli("page").out
     assert re.findall(r'<li class="failure">.*?<bdi>(.*?)<', page, re.DOTALL) == ["Triage"]
     assert page.count(">1 failure<") == 2 and "Repair: replace" in page
+
+
+@pytest.fixture
+def system(write):
+    """Mail is filed as an issue, which starts a workflow that calls another repository's agent."""
+    for name in ("shop", "bots"):
+        shutil.copytree(ROOT / "fixtures/system" / name, name)
+        remote = "remote", "add", "origin", f"https://github.com/acme/{name}"
+        for command in (("init", "-q"), remote):
+            subprocess.run(["git", "-C", name, *command], check=True)
+    shutil.copy(ROOT / "fixtures/system/support.json", "shop")
+    return ["shop", "bots"]
+
+
+def test_a_leak_across_formats_and_repositories_is_red_on_the_map(system):
+    assert colours(svg(system)) == {
+        "Mail becomes issues → Fix what the team reports": RED,
+        "Fix what the team reports → Coder": RED,
+    }
+
+
+def test_its_picture_and_each_workflows_own_follow_it_too(system):
+    way = " ".join(map(words, figures(svg(system, finding=1), "node")))
+    assert re.search(
+        "Support mail.*File a bug.*On issues.*In bots: coder.yml.*run any command", way
+    )
+    assert set(colours(svg(system, workflow="fix")).values()) == {RED}
+    assert "Goes on to fix.yml" in svg(system, workflow="Mail becomes issues")
+
+
+def test_and_the_audit_says_where_the_text_is_handed_on(system, cli):
+    said = cli("audit", *system).out
+    assert re.search(r'hands the text from the node "Support mail" .* to trigger "on issues"', said)
+    assert "is handed on by 1" in said
+    assert "handed on" in cli("audit", *system, "--format", "csv").out

@@ -154,7 +154,7 @@ assert "concurrent.futures.process" in sys.modules and "<svg" in page and page =
 def test_a_nodes_card_leads_with_its_name_and_the_advice(cli):
     page = cli("check", ROOT / "fixtures/n8n/inbox-assistant.json", "--format", "html").out
     card = re.search(r"<article.*?</article>", page, re.DOTALL)[0]
-    assert card.index("<bdi>Assistant") < card.index("Help:") < card.index("<svg")
+    assert card.index("<bdi>Assistant") < card.index("Repair:") < card.index("<svg")
     assert "<pre>" not in card and ".json" not in card
 
 

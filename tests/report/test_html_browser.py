@@ -166,7 +166,8 @@ def test_a_finding_brings_no_diagram_that_only_shares_its_source(open_page):
 
 # Of the labels that are shown, the height in pixels of the smallest's font, and how many there are.
 SMALLEST_LABEL = """selector => {
-  const shown = [...document.querySelectorAll(selector)].filter(each => each.getClientRects().length);
+  const every = [...document.querySelectorAll(selector)];
+  const shown = every.filter(each => each.getClientRects().length);
   const size = each => parseFloat(getComputedStyle(each).fontSize) * each.getScreenCTM().a;
   return [Math.min(...shown.map(size)), shown.length];
 }"""

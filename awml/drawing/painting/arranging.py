@@ -98,8 +98,8 @@ def arrow_figure(arrow: Arrow, points: list[complex], *, has_head: bool = True) 
     is_dashed = notation.is_dotted(arrow)
     shapes = line(points, GREY if colour == INK else colour, is_dashed=is_dashed, heads=heads)
     if arrow.label:
-        is_lower = points[-1].imag > points[0].imag + 4
-        at = points[0] + complex(4, 15 if is_lower else -6)
+        # A node's outputs begin at one point, and end apart.
+        at = points[-1] + complex(-32, -8 if points[-1].imag < points[0].imag else 17)
         shapes.append(Text(at, notation.one_row(arrow.label), Font(11), MUTED))
     return Figure(shapes, 0, arrow, "edge")
 

@@ -41,7 +41,10 @@ def _columns(scenes: list[Scene], direction: Direction) -> int:
 
 def figures(drawing: Drawing) -> list[Figure]:
     links = [(arrow.tail, arrow.head) for arrow in drawing.arrows]
-    parts = [[n for n in each if isinstance(n, Node)] for each in groups(links, drawing.nodes)]
+    worst_first = sorted(
+        drawing.nodes, key=lambda n: (not n.marks, [m.number for m in n.marks[:1]])
+    )
+    parts = [[n for n in each if isinstance(n, Node)] for each in groups(links, worst_first)]
     part_of: dict[End, int] = {node: index for index, each in enumerate(parts) for node in each}
     arrows: list[list[Arrow]] = [[] for _ in parts]
     for arrow in drawing.arrows:

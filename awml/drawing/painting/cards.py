@@ -117,7 +117,7 @@ class _Column:
         self.shapes.insert(first, shade)
 
 
-def card(node: Node, width: float, font: Font = NAME) -> Card:
+def card(node: Node, width: float, font: Font = NAME, least_height: float = 0) -> Card:
     colour = notation.way_colour(node)
     column = _Column(width, colour)
     if who := [each for each in node.remarks if each.sort == "who"]:
@@ -139,7 +139,7 @@ def card(node: Node, width: float, font: Font = NAME) -> Card:
     said = [each for each in node.remarks if each.sort != "who"]
     column.y = column.y if said and width > _WIDEST else max(column.y, port + 11)
     column.remarks(said, _TEXT_LEFT if width > _WIDEST else _PAD + 2)
-    height, is_fold = column.y + _PAD, node.kind is Kind.COMMENT
+    height, is_fold = max(least_height, column.y + _PAD), node.kind is Kind.COMMENT
     stroke = (GREY if is_fold else colour) or (
         colour_of(node.kind) if node.kind in _FILLS else RULE
     )

@@ -42,7 +42,8 @@ def scene_of(figures: list[Figure]) -> Scene:
         0
     ]
     xs, ys = [each.real for each in points], [each.imag for each in points]
-    moved = [each._replace(at=each.at - complex(min(xs), min(ys))) for each in figures]
+    corner = complex(min(xs), min(ys))
+    moved = [each._replace(at=each.at - corner) for each in figures]
     return Scene(moved, max(xs) - min(xs), max(ys) - min(ys))
 
 

@@ -11,7 +11,7 @@ from awml.wording import width as columns_of
 # Helvetica's widths in hundredths of an em, which Arial and Liberation Sans share.
 _WIDTHS = {
     23: "'ijl|",
-    29: " !,./:;I[\\]ft",
+    29: "· !,./:;I[\\]ft",
     35: '()-`r{}"',
     50: "*^Jcksvxyz",
     68: "FTZ&ABEKPSVXY",

@@ -26,7 +26,11 @@ def _in_a_row(drawing: Drawing) -> list[Figure]:
     layers = max(depths.values())
     width = min(_WIDEST_CARD, (_ROW - _BETWEEN_LAYERS * (layers - 1)) // layers)
     cards = {node: card(node, width) for node in drawing.nodes}
-    boxes: dict[End, Place] = {node: Place.of(each) for node, each in cards.items()}
+    if layers == len(cards):
+        tallest = max(each.height for each in cards.values())
+        cards = {node: card(node, width, least_height=tallest) for node in drawing.nodes}
+    port = min(each.height for each in cards.values()) / 2
+    boxes: dict[End, Place] = {n: Place.of(each)._replace(port=port) for n, each in cards.items()}
     laid = Layers(boxes, links, "right", gap=_BETWEEN_LAYERS, is_tight=True)
     return [
         *(arrow_figure(arrow, laid.route(arrow.tail, arrow.head)) for arrow in drawing.arrows),

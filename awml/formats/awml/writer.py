@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 
 from awml.analysis.flow import Flow
 from awml.analysis.project import Project
-from awml.model import Part, Ref
+from awml.model import GATES, SAYS_YES, Kind, LineKind, Part, Ref, Tier
 from awml.model.builder import Namer
 from awml.source.editing.style import scalar
 from awml.wording import printable
@@ -65,10 +65,28 @@ def _rows(flow: Flow, refs: Mapping[Part, Ref], untrusted: set[Part]) -> Iterato
     yield from ('awml: "0.8"', f"title: {_text(workflow.title or 'Unnamed')}")
     yield from _description(workflow.description or "")
     yield "parts:" if workflow.parts else "parts: []"
+    ids, relays = Namer({part.id.lower() for part in workflow.parts}), dict[str, str]()
     for part in workflow.parts:
-        fields = {"id": part.id, "kind": part.kind, "op": part.op, "label": part.label or part.id}
+        label = part.label or part.id
+        if _is_reached_both_ways(flow, part):
+            label = f"{label.rpartition(':')[0]}: {Tier.ALLOW}"
+            relays[part.id] = ids.unique(f"{part.id}_approved")
+            yield _row({"id": relays[part.id], "kind": Kind.CODE, "label": "Go on after the yes"})
+        fields = {"id": part.id, "kind": part.kind, "op": part.op, "label": label}
         marks = {"untrusted": part.untrusted or part in untrusted, "cleans": part.cleans}
         yield _row({**fields, **marks, "ref": refs.get(part)})
     yield "lines:"
     for line in workflow.lines:
-        yield _row({"from": line.from_, "to": line.to, "kind": line.kind, "label": line.label})
+        to = relays.get(line.to, line.to) if flow.parts[line.from_].kind in GATES else line.to
+        yield _row({"from": line.from_, "to": to, "kind": line.kind, "label": line.label})
+    for action, relay in relays.items():
+        yield _row({"from": relay, "to": action, "kind": LineKind.START})
+
+
+def _is_reached_both_ways(flow: Flow, part: Part) -> bool:
+    """Whether a person's yes leads to an action that can also happen without one.
+
+    No tier allows that. So it is written as Allow, with a step between it and the yes.
+    """
+    kinds = {edge.tail.kind for edge in flow.into(part)} if part.tier else set()
+    return not kinds.isdisjoint(GATES) and (part.tier is Tier.ALLOW or not kinds <= SAYS_YES)

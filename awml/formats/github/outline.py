@@ -145,7 +145,7 @@ class Outline:
             at = workflow.site.at("jobs", key=True)
             first = self._chain(first, [self._new("jobs", Kind.CODE, "Start the jobs", at, "jobs")])
         ends: dict[str, list[Step]] = {}
-        callers: dict[Step, Step] = {}
+        merged: dict[Step, Step] = {}
         for name, job in workflow.jobs.items():
             before = [step for need in self._nearest_needs(job) for step in ends.get(need, ())]
             ends[name] = self._chain(before or first, self._steps_of(job))
@@ -154,16 +154,15 @@ class Outline:
                 call = self._new(f"call {job.id}", Kind.OUTSIDE, label, at, "call")
                 call.type_name = "Reusable workflow"
                 self._chain(ends[name], [call])
-                self.calls[call], callers[ends[name][0]] = called, call
-        self.automation.canvas = self._canvas(callers)
+                self.calls[call], last = called, ends[name][0]
+                merged |= {call: last} if job.as_step in self._made else {last: call}
+        self.automation.canvas = self._canvas(merged)
 
-    def _canvas(self, calls: Mapping[Step, Step]) -> Canvas:
-        """A job that only calls a workflow is drawn as that call."""
-        pairs = (
-            (calls.get(tail, tail), calls.get(head, head)) for tail, head, _ in self.connections
-        )
+    def _canvas(self, merged: Mapping[Step, Step]) -> Canvas:
+        """A job that only calls a workflow is drawn as one step: its agent, or else the call."""
+        pairs = ([merged.get(end, end) for end in each[:2]] for each in self.connections)
         wires = [Wire(tail, head) for tail, head in pairs if tail is not head]
-        return Canvas([each for each in self.steps if each not in calls], wires)
+        return Canvas([each for each in self.steps if each not in merged], wires)
 
     def _nearest_needs(self, job: Job) -> list[str]:
         """Less those that another of them needs already."""

@@ -1,7 +1,10 @@
 """An approval counts only if it holds, and isn't asked of the stranger."""
 
+import json
+
 import pytest
 
+import awml
 from tests.formats.n8n.flows import (
     CHAT,
     CHATTER,
@@ -237,3 +240,11 @@ def test_answer_that_the_stranger_can_forge(trigger, expected):
     nodes["Skip"] = code("return $('In').all()")
     wiring = "In -> Feed -> AI -> Ask -> If -> Send; AI -> Skip -> If"
     assert verdict(wiring, **nodes) == expected
+
+
+def test_an_action_reached_through_a_review_and_round_it_converts_well_formed(write, cli):
+    export = flow(
+        "In -> AI -> Ask -> Send; AI -> Send", In=INBOX, AI=agent(), Ask=ask(), Send=send(WRITTEN)
+    )
+    cli("convert", write("flow.json", json.dumps(export)), "-o", "out")
+    assert [each.check for each in awml.check("out").failures] == ["untrusted.outside"]
