@@ -4,14 +4,21 @@ The graph that is judged has a line from where text is made to where it is used.
 line is laid along the connections between the steps that it passes.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
 
 from awml.analysis.flow import Edge
 from awml.analysis.guards import exposure_of
 from awml.analysis.taint import LineTaint
 from awml.automation.facts import Canvas, Origin, Step
-from awml.automation.parts import AgentPart, CapabilityPart, FlowLine, HandOverPart, OriginPart
+from awml.automation.parts import (
+    AgentPart,
+    AutomationPart,
+    CapabilityPart,
+    FlowLine,
+    HandOverPart,
+    OriginPart,
+)
 from awml.drawing.arrivals import inflow, onward, whereabouts
 from awml.drawing.model import Arrow, Drawing, Element, End, Group, Node, Remark
 from awml.drawing.routes import Routes
@@ -44,6 +51,10 @@ def automation_view(workflow: Workflow, canvas: Canvas, verdicts: Verdicts) -> D
     view.add_crossings()
     view.finish()
     return view.drawing
+
+
+def _step_of(part: Part) -> Step | None:
+    return part.step if isinstance(part, AutomationPart) else None
 
 
 class _View:
@@ -97,13 +108,12 @@ class _View:
                 node = self._of_part.get(part.speaker, self._way_in)
             elif isinstance(part, CapabilityPart):
                 node = self._power(part)
+            elif isinstance(part, OriginPart):
+                node = self._node_of(part.origin.step)
             else:
-                step = (
-                    part.origin.step
-                    if isinstance(part, OriginPart)
-                    else getattr(part, "step", None)
-                )
-                node = self._node_of(step)
+                node = self._node_of(step := _step_of(part))
+                if step and step.kind is Kind.OUTSIDE and step is not node.step:
+                    node.heading = step.label  # The call of the workflow that holds the agent.
             self._of_part[part] = node
             self._stands_for(node, part)
             if not isinstance(node.subject, Part):
@@ -136,7 +146,7 @@ class _View:
         entry = (
             start.step if isinstance(start, Origin) and isinstance(edge.tail, OriginPart) else None
         )
-        steps: Iterable[Step | None] = (getattr(each, "step", None) for each in line.through)
+        steps = map(_step_of, line.through)
         passed = (self._of_step[each] for each in steps if each in self._of_step)
         first = self._of_step.get(entry) if entry else None
         return [first or self._of_part[edge.tail], *passed, self._of_part[edge.head]]

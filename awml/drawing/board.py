@@ -12,10 +12,9 @@ from awml.analysis.guards import exposure_of
 from awml.analysis.taint import LineTaint
 from awml.automation.parts import AgentPart, FlowLine, HandOverPart
 from awml.drawing.model import Arrow, Drawing, Node, Remark
-from awml.drawing.steps import canvas_of, own_label, say, who_writes
+from awml.drawing.steps import canvas_of, file_as_seen_from, own_label, say, who_writes
 from awml.drawing.verdicts import Verdicts, across, graver, worst
 from awml.model import Exposure, Kind, LineKind, Part
-from awml.source import Source
 from awml.wording import count, listing, quote
 from awml.workspace.repository_names import Repositories
 
@@ -71,8 +70,8 @@ class _Board:
     def __init__(self, verdicts: Verdicts, title: str) -> None:
         self._verdicts, self._project = verdicts, verdicts.project
         self.drawing = Drawing("map", title, arrangement="board", direction="right")
+        self._files = {flow.file for flow in self._project.flows}
         self._cards: dict[object, Node] = {}
-        self._passed: dict[Flow, dict[Source, LineTaint | None]] = {}
         self._arrows: dict[tuple[Node, Node], Arrow] = {}
 
     def _card(self, label: str, heading: str, flows: Sequence[Flow]) -> Node:
@@ -118,6 +117,9 @@ class _Board:
             if events:
                 say(node, Remark(f"On {listing(events, most=_MOST_NAMED)}"))
             say(node, Remark(f"AI: {_named(agents)}"))
+        elsewhere = [each for each in self._verdicts.files_passed(flow) if each not in self._files]
+        if names := [file_as_seen_from(each, flow.file) for each in elsewhere]:
+            say(node, Remark(f"Through {listing(names, most=_MOST_NAMED - 1)}"))
         say(node, *islice(self._ends(flow), 1))
 
     def _ends(self, flow: Flow) -> Iterator[Remark]:
@@ -151,24 +153,13 @@ class _Board:
         for tail, head in sharing.crossings():
             if sharing.owner(tail) is not sharing.owner(head):
                 leak = across(verdicts.text_from(tail), verdicts.text_from(head))
-                called = self._leaks_into(tail).get(head.source) if not leak else None
+                called = verdicts.files_passed(self._project.flow_of(tail)).get(head.file)
                 self._join(cards.get(tail.home), cards.get(head.home), leak or called)
                 if leak and not isinstance(tail, HandOverPart) and tail.home in cards:
                     self._say_how(cards[tail.home], tail)
         for owner, copies in sharing.copies.items():
             if len({cards[each.home] for each in copies if each.home in cards}) > 1:
                 self._add_shared(owner, copies)
-
-    def _leaks_into(self, call: Part) -> dict[Source, LineTaint | None]:
-        """A shared workflow is judged as a step of its caller, whose leaks then pass its rows."""
-        flow = self._project.flow_of(call)
-        if flow not in self._passed:
-            found = self._passed[flow] = {}
-            for edge in flow.leading:
-                if isinstance(edge.line, FlowLine) and (leak := self._verdicts.leak_on(edge)):
-                    for source in (edge.line.source, *(e.at.source for e in edge.line.flow.via)):
-                        found[source] = graver(found.get(source), leak)
-        return self._passed[flow]
 
     def _say_how(self, card: Node, sender: Part) -> None:
         if all(each.sort != "power" for each in card.remarks):

@@ -157,5 +157,5 @@ class Blueprint:
 
 def render(drawing: Drawing) -> str:
     captions = looks.of_captions(drawing, _CAPTION_COLUMNS)
-    last = [statement("captions", captions), "\t{ rank=sink; captions }\n"] if captions else []
+    last = [statement("captions", captions)] if captions else []
     return Blueprint(drawing).source(_POLYGON_FLAG, looks.of_title(drawing), last)

@@ -19,8 +19,11 @@ _COUNTED = Kind.AI, Kind.CODE, Kind.PERSON, Kind.REVIEW, Kind.APPROVAL, Kind.OUT
 
 
 def picture_map(verdicts: Verdicts) -> Drawing:
-    """The map to look at."""
-    flows = _shown(verdicts)
+    """The map to look at. It has the shared workflows whose rows a leak passes too."""
+    flows, project = _shown(verdicts), verdicts.project
+    passed = {file for flow in flows for file in verdicts.files_passed(flow)}
+    passed -= {flow.file for flow in flows}
+    flows += (flow for flow in project.flows if flow.file in passed)
     return board(flows, verdicts) if is_for_a_board(flows) else workflow_map(verdicts)
 
 

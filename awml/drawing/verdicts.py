@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from awml.analysis.agents import target_of
 from awml.analysis.disclosure import Disclosure
-from awml.analysis.flow import Edge
+from awml.analysis.flow import Edge, Flow
 from awml.analysis.graphs import adjacency
 from awml.analysis.guards import exposure_of
 from awml.analysis.taint import LineTaint, Taint
 from awml.automation.facts import Step
-from awml.automation.parts import AutomationPart
+from awml.automation.parts import AutomationPart, FlowLine
 from awml.automation.sites import Site
 from awml.drawing.model import RepairSide
 from awml.drawing.placing import Placing
@@ -59,6 +59,7 @@ class Verdicts:
         self.project = run.project
         self.run = run
         self._taint = run.project.taint
+        self._files_passed: dict[Flow, dict[str, LineTaint | None]] = {}
         self.beyond = tuple(findings_beyond(run.examination))
         """The findings of files that weren't asked for."""
         self._findings = *run.report.with_accepted, *self.beyond
@@ -186,6 +187,16 @@ class Verdicts:
     def leak_on(self, edge: Edge) -> LineTaint | None:
         """Whether a line is on the way of text that gets through, or of data that gets out."""
         return worst((self.text_on(edge), self.data_at(edge.line)))
+
+    def files_passed(self, flow: Flow) -> Mapping[str, LineTaint | None]:
+        """The files whose rows a workflow's leaks pass. A shared workflow is judged as a step."""
+        if flow not in self._files_passed:
+            found = self._files_passed[flow] = {}
+            for edge in flow.leading:
+                if isinstance(line := edge.line, FlowLine) and (leak := self.leak_on(edge)):
+                    for file in (line.file, *(row.at.source.file for row in line.flow.via)):
+                        found[file] = graver(found.get(file), leak)
+        return self._files_passed[flow]
 
     def text_from(self, part: Part) -> LineTaint | None:
         """Whether untrusted text goes on from a part, to steer an action or get data out."""
