@@ -135,3 +135,20 @@ def test_a_popular_utility_is_no_agent(package, fails):
 def test_an_answer_that_is_saved_where_programs_live_is_still_run_as_code(path):
     script = f'curl https://api.openai.com/v1/responses -d "$TEXT" > {path}\n{path}'
     assert verdict(workflow(run(script, GIVEN), permissions={"issues": "write"})) == "steered"
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("GH_PAT", "steered"), ("BOT_GITHUB_TOKEN", "steered"), ("PATH_KEY", "unjudged")],
+)
+def test_a_personal_token_is_known_by_its_name_where_its_use_is_unseen(name, expected):
+    secrets = {each: f"${{{{ secrets.{each} }}}}" for each in ("OPENAI_API_KEY", name)}
+    calling = {"uses": "acme/bots/.github/workflows/a.yml@v1", "secrets": secrets}
+    text = workflow(jobs={"a": calling}, on=OPENED, permissions={"issues": "write"})
+    assert verdict(text.replace("BOT_GITHUB_TOKEN:", "bot:")) == expected
+
+
+def test_a_method_of_a_built_in_type_is_no_agent():
+    code = "import os\nprint(int.from_bytes(os.environ['TEXT'].encode(), 'big'))"
+    step = run(code, KEY | {"TEXT": BODY, "GH_TOKEN": TOKEN}, shell="python")
+    assert "int," not in "".join(each.statement for each in report(workflow(step)).findings)

@@ -1,5 +1,6 @@
 """Plain calls of a model, and agents that can't be seen, judged by what they are given."""
 
+import builtins
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,6 +33,10 @@ from awml.formats.github.model_detection import UNNAMED_AGENT, code_of, seems_to
 from awml.formats.github.repairs import say_what
 from awml.formats.github.settings import Behaviour
 from awml.model import Exposure
+
+_A_PERSONAL_TOKEN = re.compile(
+    r"(?:^|_)(?:PAT|(?:GH|GITHUB)_\w*TOKEN|PERSONAL_ACCESS_TOKEN)(?:_|$)"
+)
 
 
 class _Evidence(IntEnum):
@@ -115,7 +120,8 @@ def run_call(context: StepContext, call: LibraryCall) -> Value | None:
             derived(given, _ask_provider(context, client, call, given)) if is_given_text else None
         )
     package = re.split(r"[.(]", call.name)[0]
-    if GAP in package or package in sys.stdlib_module_names or is_utility(package):
+    is_pythons = package in sys.stdlib_module_names or isinstance(vars(builtins).get(package), type)
+    if GAP in package or is_pythons or is_utility(package):
         return None
     if context.runner.has_known_agent and not (is_given_text and _keys_in([("", given)])):
         return None
@@ -273,6 +279,14 @@ def _unseen_text(context: StepContext, name: str, site: Site, repair: Phrase) ->
     return Value(taints={origin: None})
 
 
+def _may_push(credential: Credential) -> bool:
+    """What can't be read shows no use of a secret, so its name must say that it is a token."""
+    is_named_so = _A_PERSONAL_TOKEN.search(credential.name)
+    return (
+        bool(is_named_so) or reaches_further(credential) or "contents" in (credential.scopes or ())
+    )
+
+
 def _judge(
     context: StepContext,
     name: str,
@@ -289,7 +303,7 @@ def _judge(
     is_reached = any(each.exposure is Exposure.OPEN for each in told.carried(Origin))
     if context.behaviour(name):
         context.hand_over(answer, name, site, credentials)
-    elif any(reaches_further(each) or "contents" in (each.scopes or ()) for each in credentials):
+    elif any(map(_may_push, credentials)):
         run.assumed = AgentDoes.ASSUMED(name)
         repair = Plain.ANY((AgentRepair.DISARM(), say_what(name)))
         does, control = AgentDoes.RUN(), Control.CHOOSES
