@@ -183,6 +183,10 @@ APP_TOKEN = {"GH_TOKEN": "${{ steps.app.outputs.token }}"}
     [
         ([], {"GH_TOKEN": TOKEN}, READ, "safe"),
         ([], {"GH_TOKEN": TOKEN}, "write-all", "steered"),
+        ([], {"GH_TOKEN": TOKEN}, "Write-All", "steered"),
+        ([], {"GH_TOKEN": TOKEN}, {"contents": "WRITE"}, "steered"),
+        ([], {"GH_TOKEN": TOKEN}, {"contents": "Read", "issues": "none"}, "safe"),
+        ([], {"GH_TOKEN": TOKEN}, "read-all", "safe"),
         ([], {"GH_TOKEN": TOKEN}, {"id-token": "write", "copilot-requests": "write"}, "safe"),
         ([], {"GH_TOKEN": TOKEN}, None, "unjudged"),
         ([], {"GH_TOKEN": "${{ secrets.PAT }}"}, READ, "steered"),

@@ -17,14 +17,19 @@ _NO_REPOSITORY_WRITE = {"id-token", "copilot-requests", "models"}
 _ONLY_COMMENTING = {"issues", "pull-requests", "discussions"}
 
 
+def _may_write(level: object) -> bool:
+    """Whether a word under `permissions` may grant writing, as any unknown word may."""
+    return text_of(level).lower() not in ("", "none", "read", "read-all")
+
+
 def declared_token(holder: MappingNode, otherwise: Credential) -> Credential:
     """The job's token under a workflow's or a job's `permissions`, if it has any."""
     permissions = holder.fields.get("permissions")
     if permissions is None:
         return otherwise
     levels = mapping_of(permissions)
-    scopes = frozenset(text_of(scope) for scope, level in levels.items() if level == "write")
-    if permissions == "write-all":
+    scopes = frozenset(text_of(scope) for scope, level in levels.items() if _may_write(level))
+    if _may_write(permissions):
         scopes = EVERY_SCOPE | {"id-token"}
     at = holder.site.at("permissions", key=True)
     return Credential(CredentialKind.JOB_TOKEN, scopes=scopes, at=at)
