@@ -154,7 +154,6 @@ class RunnerState:
     """What the commits that git has fetched carry."""
     paths_to_cache: list[str] = field(default_factory=list)
     """Those that are saved when the job ends."""
-    temporary_files: int = 0
     agents_by_site: dict[object, AgentRun] = field(default_factory=dict)
     projects: dict[str, None] = field(default_factory=dict)
     """The folders that have been named to an installer."""

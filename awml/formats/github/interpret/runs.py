@@ -114,11 +114,6 @@ class AgentRun(Answer):
             for capability, way in self.capabilities.items()
         )
 
-    @property
-    def is_guarded(self) -> bool:
-        """Whether a person, or something that can't be seen, stands before the agent."""
-        return any(guard.kind is not GuardKind.ACCESS_CHECK for guard in self.guards)
-
 
 class Sent(NamedTuple):
     """Some text leaves a step by an open port."""
