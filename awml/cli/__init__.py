@@ -20,21 +20,26 @@ COMMANDS = {
     "check": "check GitHub Actions, n8n exports, ww.yaml and AWML files",
     "agents": "list every AI agent: what starts it, what it holds, and its verdict",
     "accept": "record findings as known, with a reason",
-    "explain": "list the checks, or explain one with examples",
+    "explain": "list the checks, explain one, or print a safe workflow to copy",
     "draw": "draw a workflow, or the map of several",
     "graph": "print a drawing as JSON",
     "page": "write one HTML page with the map and every view",
-    "convert": "upgrade old files, or turn another format into AWML",
+    "convert": "upgrade old AWML files, or turn another format into AWML",
     "summary": "count and list what workflows hold",
-    "audit": "show who can make each outside action happen",
+    "audit": "show who can make each action happen, such as a mail or a push",
     "diff": "say what a change means, and whether it raises risk",
-    "fit": "say which platforms can run the workflows",
-    "init": "write a starter workflow",
+    "fit": "say which platforms can run an AWML workflow",
+    "init": "write an AWML file to start from",
     "schema": "print a JSON Schema for editors",
     "server": "run the language server, for an editor",
     "plan": "list what a ww.yaml workflow would do, in order",
 }
 _PURPOSE = "Find where a stranger's text can steer the AI in your automations."
+_START = """to start:
+  awml check FOLDER                 check a repository, or n8n exports
+  awml check FOLDER -o report.html  write the findings as a page with diagrams"""
+_FLAGS_OF_CHECK = {"fix": "--fix", "repair": "--fix --unsafe-fixes", "report": "-o report.html"}
+"""What may be taken for a command, and is done by `check`."""
 _EXITS = """exit status:
   0  done, and nothing failed
   1  a check failed, or a file couldn't be used
@@ -47,7 +52,7 @@ def _top_parser() -> argparse.ArgumentParser:
     parser = Parser(
         prog="awml",
         usage="awml [--version] COMMAND [ARGUMENT ...]",
-        description=f"{_PURPOSE}\n\ncommands:\n{commands}",
+        description=f"{_PURPOSE}\n\n{_START}\n\ncommands:\n{commands}",
         epilog=f"`awml COMMAND --help` tells more about each.\n\n{_EXITS}",
     )
     parser.add_argument("--version", action="version", version=f"awml {__version__}")
@@ -65,7 +70,9 @@ def _dispatch(arguments: list[str]) -> int:
         if name.startswith("-"):
             parser.parse_args([name])
         advice = did_you_mean(Speller(COMMANDS).nearest(name), "`awml --help` lists them")
-        if os.path.exists(name):
+        if name in _FLAGS_OF_CHECK:
+            advice = f"run `awml check {_FLAGS_OF_CHECK[name]}`"
+        elif os.path.exists(name):
             advice = "to check that path, put `check` before it"
         parser.error(
             f"there is no command {name!r}: {advice}" if name else f"give a command: {advice}"

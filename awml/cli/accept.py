@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         help=f"only those of just this level ({', '.join(_LEVELS)}); may be repeated",
     )
-    flag("--base", metavar="GIT_REF", help="only those that are new since this")
+    flag("--base", metavar="GIT_REF", help="only those that are new since then")
     flag("--pedantic", action="store_true", help="add the warnings that are off by default")
 
 

@@ -34,11 +34,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     flag = parser.add_argument_group("what counts").add_argument
     flag("--strict", action="store_true", help="make warnings fail")
     flag("--pedantic", action="store_true", help="add the warnings that are off by default")
-    flag("--base", metavar="GIT_REF", help="count only findings that are new since this")
+    flag("--base", metavar="GIT_REF", help="count only findings that are new since then")
     flag = parser.add_argument_group("fixes").add_argument
-    flag("--fix", action="store_true", help="mend the mistakes that have only one reading")
+    flag("--fix", action="store_true", help="mend slips in AWML that have only one reading")
     flag("--diff", action="store_true", help="print those fixes as a patch, and change nothing")
-    flag("--unsafe-fixes", action="store_true", help="with either, also repair steerable agents")
+    flag(
+        "--unsafe-fixes",
+        action="store_true",
+        help="with either, also repair GitHub Actions workflows whose agent a stranger can steer",
+    )
     add_format(parser, FORMATS, "the report")
     parser.add_argument(
         "--report",

@@ -27,7 +27,10 @@ def run(args: argparse.Namespace) -> int:
     format_, outcome = format_asked(args), workflows(args)
     project = outcome.project
     if not project.platforms and args.implementation is None:
-        raise UsageError("give a platform description to judge against, or --implementation ID")
+        raise UsageError(
+            "give a platform description to judge against, or --implementation ID\n"
+            "  help: `awml explain description.values` shows such a file"
+        )
     if red := [found for found in outcome.report.failures if found.red_line]:
         raise InvalidFile(red)
     chosen = (

@@ -1,12 +1,14 @@
 """How commands name the files they read."""
 
 import argparse
+import os
+import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
-from awml.cli.output import tell_unused
+from awml.cli.output import tell, tell_unused
 from awml.cli.progress import Progress
 from awml.errors import UsageError
 
@@ -55,6 +57,8 @@ def request_for(args: argparse.Namespace, workspace: "Workspace", **options: Any
         raise UsageError("--config and --no-config ask for different settings: give one")
     if not args.recursive and args.paths and not any(map(workspace.files.is_folder, args.paths)):
         tell_unused("--no-recursive", "no path is a folder")
+    if len(args.paths) > 1 and os.path.exists(joined := " ".join(args.paths)):
+        tell(f"awml: a name with spaces needs quotes, as in {shlex.quote(joined)}")
     return Request(
         [args.stdin_name if path == "-" else path for path in args.paths],
         recursive=args.recursive,

@@ -1,5 +1,6 @@
 """The default output: each finding with its source row, what bears on it, and what to do."""
 
+import shlex
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from awml.wording import count, printable, width
 
 if TYPE_CHECKING:
     from awml.workspace.examining import Examination
+    from awml.workspace.request import Request
     from awml.workspace.workspace import Run
 
 _MOST_ENTRIES = 5
@@ -70,13 +72,25 @@ def _acceptance(found: Finding, examination: "Examination", colours: Colours) ->
         gutter, settings = _gutter(found), settings_source(found, examination)
         file = printable(settings.file)
         title = f"{colours('frame', '=')} {colours('strong', 'to accept it')}"
+        yield f"{gutter} {title}, run `{_accept_command(found, examination.request)}`,"
         if settings.text:
-            yield f'{gutter} {title}, run `awml accept`, or add this under "accepted:" in {file}'
+            yield f'{gutter}   or add this under "accepted:" in {file}'
         else:
-            yield f'{gutter} {title}, run `awml accept`, or make {file} with "accepted:" and this'
+            yield f'{gutter}   or make {file} with "accepted:" and this'
         yield from (f"  - {printable(inline(entry))}" for entry in entries)
         if (more := len(found.sources) - len(entries)) > 0:
             yield f"  # and an entry for each of {count(more, 'more source')}"
+
+
+def _accept_command(found: Finding, request: "Request") -> str:
+    """It names the file and the check, since a bare `awml accept` accepts every finding."""
+    words = ["awml", "accept", found.file, "--check", found.check]
+    words += (f"--with={folder}" for folder in request.alongside)
+    if isinstance(request.config, str):
+        words.append(f"--config={request.config}")
+    if request.pedantic:
+        words.append("--pedantic")
+    return printable(shlex.join([*words, "--reason", "TEXT"]))
 
 
 def _gutter(found: Finding) -> str:

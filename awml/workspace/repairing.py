@@ -20,7 +20,10 @@ from awml.workspace.workspace import Run, Workspace
 
 _STEERED = "agent.steered"
 _MOST_TRIED = 6
-_NO_PATCH = "awml has no edit that would leave it doing its job, so follow its help"
+_NO_PATCH = (
+    "awml edits only GitHub Actions workflows, and only where that leaves the agent doing its job:"
+    " follow the finding's help"
+)
 
 Changes = Mapping[Source, list[Edit]]
 

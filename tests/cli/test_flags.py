@@ -97,3 +97,14 @@ def test_help_is_a_word_too(cli):
 def test_a_path_in_place_of_a_command_points_to_check(cli):
     status, _, err = cli(EXAMPLES)
     assert (status, "put `check` before it" in err) == (2, True)
+
+
+def test_a_flag_of_check_in_place_of_a_command_points_to_it(cli):
+    assert "run `awml check --fix`" in cli("fix").err
+    assert "run `awml check -o report.html`" in cli("report").err
+
+
+def test_a_name_with_spaces_and_no_quotes_gets_a_hint(cli, write):
+    write("My flow.json", "{}")
+    status, _, err = cli("check", "My", "flow.json")
+    assert (status, "needs quotes, as in 'My flow.json'" in err) == (1, True)

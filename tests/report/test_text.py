@@ -19,7 +19,8 @@ def test_a_finding_shows_its_row_its_way_and_its_repair(write, cli):
     a.yaml:9:5  "s" leads to outside action "o"
   = help: put a review, or a code step with cleans: true, before outside action "o", \
 and give the new part a start line (a review directly in front makes its tier Ask)
-  = to accept it, run `awml accept`, or make .awml.yaml with "accepted:" and this
+  = to accept it, run `awml accept a.yaml --check untrusted.outside --reason TEXT`,
+    or make .awml.yaml with "accepted:" and this
   - {check: untrusted.outside, file: a.yaml, part: o, source: t, \
 reason: "TODO: say why this is acceptable"}
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 from datetime import date
 from pathlib import Path
@@ -188,3 +189,12 @@ def test_a_pasted_entry_accepts_nothing_until_it_has_a_reason(write, cli):
     assert ids(awml.check()) == []
     write(FILE, triage(token=PAT))
     assert ids(awml.check()) == ["agent.steered"]
+
+
+def test_the_command_that_a_finding_prints_accepts_no_other_finding(write, cli):
+    write("my flow.yaml", WARNS)
+    write("other.yaml", WARNS)
+    write(FILE, triage())
+    command = re.search(r"run `awml (accept 'my flow.*)`", cli("check").out)[1]
+    assert cli(*shlex.split(command)).status == 0
+    assert [entry["file"] for entry in entries()] == ["my flow.yaml"]

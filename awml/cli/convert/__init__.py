@@ -55,6 +55,7 @@ def run(args: argparse.Namespace) -> int:
         ):
             raise UsageError(
                 f"{others[0]} becomes a folder of 0.8 files: awml convert FILE -o FOLDER"
+                + ("" if args.to == "0.8" else f", and then --write --to {args.to} on that folder")
             )
         return lowering.to_folder(workspace, request, args.output, force=args.force)
     if in_place:

@@ -79,7 +79,7 @@ class Advice(Wording):
     UNSCHEDULE = (
         "start it by workflow_dispatch on an item that a maintainer has read, not on a schedule"
     )
-    GIVE_ONE_ITEM = "give it one item that a maintainer has read, and don't have it list others"
+    GIVE_ONE_ITEM = "have it read only the item that a maintainer names, and list no others"
     READ_THE_ITEM = "read the whole item, hidden text included, before you start the agent on it"
     USE_OWN_TOKEN = "give the step that fires this event the job's own token, which starts nothing"
     NAME_UPSTREAM = "name a workflow of this repository under workflows"
