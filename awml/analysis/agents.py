@@ -1,6 +1,7 @@
 """What each AI step that text reaches can do with it."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import islice, pairwise
 
 from awml.analysis.flow import Edge
@@ -43,8 +44,12 @@ class Powers:
         passages = taint.passages if entries else ()
         backwards = [(head, tail) for tail, head in passages if head.kind is not Kind.AI]
         self._next = search(backwards, (edge.tail for edge in entries))
-        self._entries = Spread(backwards, ((edge.tail, edge) for edge in entries))
+        self._backwards, self._edges = backwards, entries
         self.agents = [part for part in self._next if part.kind is Kind.AI]
+
+    @cached_property
+    def _entries(self) -> Spread[Part, Edge]:
+        return Spread(self._backwards, ((edge.tail, edge) for edge in self._edges))
 
     def of(self, *agents: Part) -> Labels[Edge]:
         return self._entries.at(*agents)

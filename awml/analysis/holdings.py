@@ -1,6 +1,7 @@
 """The capabilities of each agent's step, and whose text can use each."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from awml.analysis.agents import StepKey, capabilities_on, step_of
@@ -27,11 +28,15 @@ class Holding(NamedTuple):
 class Holdings:
     def __init__(self, project: Project) -> None:
         self._by_step: dict[StepKey, list[Holding]] = {}
-        self._by_essence: dict[tuple[StepKey, Hashable], list[Holding]] = {}
         for holding in _holdings(project):
-            step = step_of(holding.agent)
-            self._by_step.setdefault(step, []).append(holding)
-            self._by_essence.setdefault((step, holding.capability.essence), []).append(holding)
+            self._by_step.setdefault(step_of(holding.agent), []).append(holding)
+
+    @cached_property
+    def _by_essence(self) -> dict[tuple[StepKey, Hashable], list[Holding]]:
+        found: dict[tuple[StepKey, Hashable], list[Holding]] = {}
+        for each in self:
+            found.setdefault((step_of(each.agent), each.capability.essence), []).append(each)
+        return found
 
     def __iter__(self) -> Iterator[Holding]:
         return (holding for held in self._by_step.values() for holding in held)

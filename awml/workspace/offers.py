@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 
+from awml.automation.capabilities import Capability
 from awml.automation.parts import AgentPart
 from awml.automation.records import rows_for
 from awml.finding import Finding
@@ -34,8 +35,10 @@ def acceptance_entries(finding: Finding, examination: Examination) -> Iterator[d
         return
     folder = os.path.dirname(settings_source(finding, examination).file) or os.curdir
     sources: Iterable[Located | None] = finding.sources or (None,)
+    powers, rows = list[Capability](), list[str]()
     for source in sources:
         entry = entry_for(finding.check, finding.about, finding.file, source, folder)
         if isinstance(finding.subjects[0], AgentPart):
-            entry["can"] = rows_for(powers_of(finding, [source] if source else (), examination))
+            earlier, powers = powers, [*powers_of(finding, [source] if source else (), examination)]
+            entry["can"] = rows = list(rows) if powers == earlier else rows_for(powers)
         yield entry | {"reason": UNWRITTEN_REASON}

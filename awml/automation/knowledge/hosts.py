@@ -94,6 +94,7 @@ def address_of(url: str) -> Address:
         return Address("", "")
 
 
+@lru_cache(maxsize=1024)
 def purpose_of(address: Address) -> Purpose | None:
     """None for a service that isn't known."""
     for domain in address.domains:

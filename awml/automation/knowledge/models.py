@@ -105,11 +105,12 @@ def provider_at(url: str) -> Provider | None:
     is_written_out = "." in host and host.replace(".", "").replace("-", "").isalnum()
     for provider in providers():
         ends = provider.paths if is_written_out else provider.paths + provider.usual_paths
-        if path.endswith(ends) or any(part in path for part in provider.path_parts):
+        if path.endswith(ends) or any(map(path.__contains__, provider.path_parts)):
             return provider
     return None
 
 
+@lru_cache(maxsize=1024)
 def gives_text(url: str) -> bool:
     """Whether a provider's address is one at which a model writes, and doesn't embed or draw."""
     path = _split(url)[2]

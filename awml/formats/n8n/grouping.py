@@ -69,7 +69,8 @@ def bytes_of(path: str, files: FileSystem) -> bytes:
 def unfolded(data: bytes) -> bytes:
     """A file's bytes, followed by any nodes that are inside a string, as if they weren't."""
     if _AS_TEXT in data:
-        data += re.sub(rb'\\([\\"])|\\n', lambda escape: escape[1] or b" ", data)
+        pieces = data.split(b"\\\\")
+        data += b"\\".join(each.replace(b'\\"', b'"').replace(b"\\n", b" ") for each in pieces)
     return data
 
 

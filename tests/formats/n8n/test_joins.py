@@ -289,3 +289,9 @@ def test_write_gives_back_the_rows_that_it_changes(change, field, expected):
     nodes = {"In": INBOX, "Add": add, "Daily": DAILY, "Change": change, "Run": SHELL}
     wiring = "In -> Add; Daily -> Change -> AI; Run -tool> AI"
     assert verdict(wiring, AI=agent(f"$json.{field}"), **nodes) == expected
+
+
+def test_ai_that_is_only_in_a_workflow_written_in_a_call():
+    inner = flow("Start -> AI; Run -tool> AI", Start=START, AI=agent(), Run=SHELL)
+    run = node("executeWorkflow", source="parameter", workflowJson=json.dumps(inner))
+    assert verdict("In -> Call", In=INBOX, Call=run) == "steered"

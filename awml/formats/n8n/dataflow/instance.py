@@ -25,7 +25,7 @@ _STATED_ROLES = {
     "runs": NodeRole.WRITE,
     "ai": NodeRole.AI,
 }
-_TYPES_OF_AIS = (LANGCHAIN, ".openAi", ".perplexity", ".executeWorkflow", *SHELLS)
+_TYPES_OF_AIS = (LANGCHAIN, ".openAi", ".perplexity", *SHELLS)
 _CODE_KEYS = frozenset(("functionCode", "jsCode", "pythonCode"))
 _SERVED_BY_SETTINGS = (NodeRole.READ, NodeRole.WRITE, NodeRole.CONVERT)
 
@@ -93,8 +93,12 @@ def may_hold_ai(workflow: Values) -> bool:
 
 def _may_call_a_model(node: Values) -> bool:
     given = mapping(node, "parameters")
+    if "workflowJson" in given:
+        return True
     if "httpRequest" not in str(node.get("type")):
-        return any(may_ask_a_model(text_of(given[key])) for key in given.keys() & _CODE_KEYS)
+        return not _CODE_KEYS.isdisjoint(given) and any(
+            may_ask_a_model(text_of(given[key])) for key in given.keys() & _CODE_KEYS
+        )
     url = literal(spelled_out(text_of(given.get("url")))).strip()
     is_a_post = "post" in str(given.get("method") or given.get("requestMethod")).lower()
     return (

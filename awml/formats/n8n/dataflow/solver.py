@@ -4,7 +4,7 @@ Each leads to further questions, so the work grows with the fields that are used
 ways to them. Nothing recurses, and loops are settled afterwards.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -101,28 +101,36 @@ class Solver:
         if len(further) == 1 and not (here or via or doubt or changes):
             return self._known.get(further[0], {})
         found: Producers = dict.fromkeys(here, ())
-        for question in further:
-            behind = self._known.get(question, {})
-            if not (found or via or doubt or changes):
+        # Many questions share one answer.
+        answers = {id(each): each for each in map(self._known.get, further) if each}
+        for behind in answers.values():
+            is_changed = changes and (changes is not for_any_call or any(map(_CALL, behind)))
+            if via or doubt or is_changed:
+                self._add(found, _carried(behind, answer))
+            elif found:
+                self._add(found, behind.items())
+            else:
                 found.update(behind)
-                continue
-            for producer, way in behind.items():
-                if doubt and not producer.doubt:
-                    producer = producer._replace(doubt=doubt)
-                if changes:
-                    if (changed := changes(producer)) is None:
-                        continue
-                    producer = changed
-                if via and len(way) < _MAX_VIA and via not in way:
-                    way = (*way, via)
-                if producer in found:
-                    if len(way) < len(found[producer]):
-                        found[producer] = way
-                elif len(found) < MAX_PRODUCERS:
+        return found
+
+    def _add(self, found: Producers, more: Iterable[tuple[Producer, tuple[Node, ...]]]) -> None:
+        for producer, way in more:
+            if (shortest := found.get(producer)) is None:
+                if len(found) < MAX_PRODUCERS:
                     found[producer] = way
                 else:
                     self.crowded[producer.node] = None
-        return found
+            elif shortest is not way and len(way) < len(shortest):
+                found[producer] = way
+
+
+def _carried(behind: Producers, step: Transfer) -> Iterator[tuple[Producer, tuple[Node, ...]]]:
+    _, _, via, doubt, changes = step
+    for producer, way in behind.items():
+        if doubt and not producer.doubt:
+            producer = producer._replace(doubt=doubt)
+        if changed := changes(producer) if changes else producer:
+            yield changed, (*way, via) if via and len(way) < _MAX_VIA and via not in way else way
 
 
 def _progress(found: Producers) -> tuple[int, int]:
