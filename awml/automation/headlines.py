@@ -1,11 +1,10 @@
 """The one short sentence of a finding about an agent, and the details that go below it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from awml.automation.capabilities import Capability
-from awml.automation.wording import of_capabilities
+from awml.automation.wording import in_brief, of_capabilities
 from awml.wording import MOST_NAMED, listing
 
 LONGEST_HEADLINE = 150
@@ -32,8 +31,7 @@ class Headline(NamedTuple):
             yield self.whole, who, power
             yield self.whole, first_claim, power
             yield self.whole, first_claim, of_capabilities(powers[:1])
-            plain = (replace(each, credentials=()) for each in powers[:1])
-            yield self.whole, first_claim, of_capabilities(plain)
+            yield self.whole, first_claim, "".join(map(in_brief, powers[:1]))
             yield self.without_power, first_claim, ""
             yield self.bare, "", ""
 

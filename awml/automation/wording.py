@@ -117,6 +117,12 @@ def of_capabilities(capabilities: Iterable[Capability]) -> str:
     return listing(clauses, most=MOST_NAMED)
 
 
+def in_brief(capability: Capability) -> str:
+    """Without its credentials, unless they are what it lets out."""
+    kept = capability.credentials[:1] if capability.verb is Verb.DISCLOSE else ()
+    return of_capabilities([replace(capability, credentials=kept)])
+
+
 def label_of_capability(capability: Capability) -> str:
     told = of_capabilities([capability]).replace(":", "")
     return capitalised(f"{told} can't be seen" if capability.control is Control.UNSEEN else told)

@@ -1,9 +1,10 @@
 """A map that fits a screen: a card for each workflow, or if there are many, each repository."""
 
-import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
+from pathlib import PurePath
 
 from awml.analysis.agents import step_of
 from awml.analysis.flow import Flow
@@ -11,7 +12,9 @@ from awml.analysis.graphs import groups
 from awml.analysis.guards import exposure_of
 from awml.analysis.taint import LineTaint
 from awml.automation.parts import AgentPart, FlowLine, HandOverPart
+from awml.automation.wording import in_brief
 from awml.drawing.model import Arrow, Drawing, Node, Remark
+from awml.drawing.routes import Routes
 from awml.drawing.steps import canvas_of, file_as_seen_from, own_label, say, who_writes
 from awml.drawing.verdicts import Verdicts, across, graver, worst
 from awml.model import Exposure, Kind, LineKind, Part
@@ -22,7 +25,7 @@ _MOST_BOXES = 8
 """Of AWML workflows, beyond which their own map becomes a strip."""
 _MOST_REPOSITORIES_OPENED = 3
 _MOST_WORKFLOWS_OPENED = 16
-_MOST_ROOMY_CARDS = 20
+_MOST_ROOMY_CARDS = 12
 _MOST_QUIET_CARDS = 20
 _MOST_NAMED = 3
 
@@ -66,6 +69,17 @@ def _named(agents: list[Part]) -> str:
     return listing(counted, most=_MOST_NAMED - 1)
 
 
+def _started_by(flow: Flow) -> Iterator[Remark]:
+    labels = [
+        each.label for each in flow.parts_of(Kind.TRIGGER) if not isinstance(each, HandOverPart)
+    ]
+    if labels and all(each.startswith("On ") for each in labels):
+        events = dict.fromkeys(each.removeprefix("On ").partition(" (")[0] for each in labels)
+        yield Remark(f"On {listing(events, most=_MOST_NAMED)}")
+    elif labels:
+        yield Remark(f"Trigger: {listing(labels, most=_MOST_NAMED - 1)}")
+
+
 class _Board:
     def __init__(self, verdicts: Verdicts, title: str) -> None:
         self._verdicts, self._project = verdicts, verdicts.project
@@ -106,17 +120,11 @@ class _Board:
                     yield part
 
     def add_workflow(self, flow: Flow, repository: str) -> None:
-        node = self._card(flow.workflow.title, repository + os.path.basename(flow.file), [flow])
-        triggers = (
-            each for each in flow.parts_of(Kind.TRIGGER) if not isinstance(each, HandOverPart)
-        )
-        events = dict.fromkeys(
-            each.label.removeprefix("On ").partition(" (")[0] for each in triggers
-        )
+        title, file = flow.workflow.title, PurePath(flow.file)
+        is_named_so = file.stem.casefold() == title.casefold() and not repository
+        node = self._card(title, "" if is_named_so else repository + file.name, [flow])
         if agents := _agents([flow]):
-            if events:
-                say(node, Remark(f"On {listing(events, most=_MOST_NAMED)}"))
-            say(node, Remark(f"AI: {_named(agents)}"))
+            say(node, *_started_by(flow), Remark(f"AI: {_named(agents)}"))
         elsewhere = [each for each in self._verdicts.files_passed(flow) if each not in self._files]
         if names := [file_as_seen_from(each, flow.file) for each in elsewhere]:
             say(node, Remark(f"Through {listing(names, most=_MOST_NAMED - 1)}"))
@@ -128,7 +136,9 @@ class _Board:
             for edge in self._project.taint.leaks.get(action, ()):
                 if self._verdicts.leak_on(edge) is LineTaint.UNSTOPPED:
                     power = edge.line.capability if isinstance(edge.line, FlowLine) else None
-                    does = f"Can {power.does}" if power else f"Gets to {quote(own_label(action))}"
+                    does = (
+                        f"Can {in_brief(power)}" if power else f"Gets to {quote(own_label(action))}"
+                    )
                     yield Remark(does, "power")
 
     def add_repository(self, name: str, flows: list[Flow]) -> None:
@@ -150,20 +160,38 @@ class _Board:
 
     def add_joins(self) -> None:
         verdicts, sharing, cards = self._verdicts, self._project.sharing, self._cards
-        for tail, head in sharing.crossings():
-            if sharing.owner(tail) is not sharing.owner(head):
-                leak = across(verdicts.text_from(tail), verdicts.text_from(head))
-                called = verdicts.files_passed(self._project.flow_of(tail)).get(head.file)
-                self._join(cards.get(tail.home), cards.get(head.home), leak or called)
-                if leak and not isinstance(tail, HandOverPart) and tail.home in cards:
-                    self._say_how(cards[tail.home], tail)
+        handed: dict[tuple[Node, Node], LineTaint | None] = {}
+        for tail, head in sharing.hand_overs():
+            if tail.home not in cards or head.home not in cards:
+                continue
+            ends = cards[tail.home], cards[head.home]
+            leak = across(verdicts.text_from(tail), verdicts.text_from(head))
+            if isinstance(tail, HandOverPart):
+                handed[ends] = graver(handed.get(ends), leak)
+                continue
+            called = verdicts.files_passed(self._project.flow_of(tail)).get(head.file)
+            self._join(*ends, leak or called)
+            if leak and all(each.sort != "power" for each in ends[0].remarks):
+                say(ends[0], Remark(f"{quote(own_label(tail))} hands it on", "power"))
+        self._lay_along_the_calls(handed)
         for owner, copies in sharing.copies.items():
             if len({cards[each.home] for each in copies if each.home in cards}) > 1:
                 self._add_shared(owner, copies)
 
-    def _say_how(self, card: Node, sender: Part) -> None:
-        if all(each.sort != "power" for each in card.remarks):
-            say(card, Remark(f"{quote(own_label(sender))} hands it on", "power"))
+    def _lay_along_the_calls(self, handed: Mapping[tuple[Node, Node], LineTaint | None]) -> None:
+        """Text goes into a called workflow and back out of it by the arrows of the calls."""
+        calls = {arrow: arrow for arrow in self._arrows.values()}
+        calls |= {replace(arrow, tail=arrow.head, head=arrow.tail): arrow for arrow in calls}
+        routes = Routes(calls)
+        for (tail, head), leak in handed.items():
+            route = routes.between(tail, head)
+            for step in route or ():
+                calls[step].taint = graver(calls[step].taint, leak)
+                calls[step].points = (
+                    "both" if leak and step is not calls[step] else calls[step].points
+                )
+            if route is None:
+                self._join(tail, head, leak)
 
     def _add_shared(self, owner: Part, copies: list[Part]) -> None:
         key, leak_on = f"s{len(self.drawing.nodes) + 1}", self._verdicts.leak_on

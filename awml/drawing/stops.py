@@ -55,7 +55,7 @@ class Stops:
 
     def along(self, hops: Sequence[Hop], *, is_data: bool = False) -> list[Node]:
         self._chain = chain = []
-        for before, hop in zip((None, *hops), hops, strict=False):
+        for before, hop, after in zip((None, *hops), hops, (*hops[1:], None), strict=False):
             subject = hop.subject
             if hop.left_out:
                 key, label = next(self._keys), count(hop.left_out, "more hop")
@@ -63,7 +63,12 @@ class Stops:
             if isinstance(subject, Line):
                 if before is None or subject is not before.subject:
                     self._follow(self._edge(subject))
-            elif isinstance(subject, Part) and not (hop.at or isinstance(subject, OriginPart)):
+            elif isinstance(subject, OriginPart):
+                # A line from it knows better which of a workflow's events the text comes by.
+                line = after.subject if after else None
+                if not (isinstance(line, FlowLine) and self._edge(line).tail is subject):
+                    self._source(subject, None)
+            elif isinstance(subject, Part) and not hop.at:
                 self._part(subject)
         if chain and is_data:
             say(chain[0], Remark("Private data", "power"))

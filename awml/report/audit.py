@@ -6,8 +6,10 @@ from typing import Any
 
 from awml.analysis.agents import target_of
 from awml.analysis.outcomes import Outcome
+from awml.automation.parts import AutomationPart
+from awml.drawing.steps import own_label
 from awml.finding import Acceptance, Finding, Hop
-from awml.model import Part, Use
+from awml.model import Part, Tier, Use
 from awml.report import agents
 from awml.report import gaps as gap_words
 from awml.report.common import shortened, told, why_accepted
@@ -25,6 +27,9 @@ _VERBS = {
     Outcome.FILLS: "only fills it in at",
     Outcome.PICKED: "picked by a trusted person, it gets in at",
 }
+_OWN_VERBS = _VERBS | {Outcome.THROUGH: "STEERS it at"}
+"""A real automation's owner doesn't know AWML's terms."""
+_OWN_TIERS = {Tier.ALLOW: "unasked", Tier.ASK: "after a yes"}
 _TALLIES: dict[Outcome | Use | None, str] = {
     Outcome.THROUGH: "gets through to {}",
     Outcome.UNJUDGED: "can't be judged at {}",
@@ -62,9 +67,10 @@ def cited(parts: Iterable[Part]) -> str:
 
 def evidence(fate: Fate) -> list[str]:
     """What happens on each sort of way, the worst first."""
+    verbs = _OWN_VERBS if isinstance(fate.source, AutomationPart) else _VERBS
     found = [
         f"{verb} {listing(dict.fromkeys(at(edge.line) for edge in fate.lines[outcome]))}"
-        for outcome, verb in _VERBS.items()
+        for outcome, verb in verbs.items()
         if outcome in fate.lines
     ]
     found += [
@@ -76,6 +82,28 @@ def evidence(fate: Fate) -> list[str]:
     if fate.stopped_by:
         found.append(f"stopped by {cited(fate.stopped_by)}")
     return [*found[:1], *(f"on other ways, {each}" for each in found[1:])]
+
+
+def tier_of(action: Part) -> str:
+    is_real = isinstance(action, AutomationPart) and action.tier in _OWN_TIERS
+    return _OWN_TIERS[action.tier] if is_real and action.tier else str(action.tier)
+
+
+def outcome_of(fate: Fate) -> str:
+    is_steered = fate.outcome is Outcome.THROUGH and isinstance(fate.source, AutomationPart)
+    return "steers it" if is_steered else fate.outcome
+
+
+def without_text(row: ActionRow) -> str:
+    """Of an action with no source of its own."""
+    if _is_a_call(row.action):
+        return "it only calls a workflow, whose own steps are judged"
+    return "no untrusted source is upstream"
+
+
+def _is_a_call(action: Part) -> bool:
+    step = action.step if isinstance(action, AutomationPart) else None
+    return bool(step and step.identity == "call")
 
 
 def handing_on(row: ActionRow) -> str:
@@ -98,6 +126,8 @@ def ways(found: Finding) -> list[tuple[str, list[str]]]:
 def repair_heading(audit: Audit) -> str:
     places = count(len(audit.repairs), "place")
     least = "no fewer will do" if audit.fewest else "fewer might do"
+    if all(isinstance(part, AutomationPart) for _, part in audit.repairs):
+        return f"A person's approval at {places} stops all that steers an action; {least}."
     heading = f"A review or a cleaning step at {places} stops all that gets through; {least}."
     if all(part.telling.title for _, part in audit.repairs):  # Only AWML has tiers to write.
         return heading
@@ -106,15 +136,18 @@ def repair_heading(audit: Audit) -> str:
 
 def _worst_at(row: ActionRow) -> Outcome | Use | None:
     outcomes = {fate.outcome for fate in row.fates}
-    return next(filter(outcomes.__contains__, Outcome), Use.START if row.handed_on else None)
+    is_handing = row.handed_on or _is_a_call(row.action)
+    return next(filter(outcomes.__contains__, Outcome), Use.START if is_handing else None)
 
 
 def tally(audit: Audit) -> str:
     """The closing sentences. Each action counts once, by the worst that happens at it."""
     at_actions = Counter(map(_worst_at, audit.actions))
+    is_real = audit.agents and all(isinstance(e.action, AutomationPart) for e in audit.actions)
+    tallies = _TALLIES | ({Outcome.THROUGH: "steers {}"} if is_real else {})
     fates = [
         words.format(f"{at_actions[outcome]:,}")
-        for outcome, words in _TALLIES.items()
+        for outcome, words in tallies.items()
         if at_actions[outcome] or outcome in (Outcome.THROUGH, Outcome.APPROVED)
     ]
     sentences = [f"{count(len(audit.actions), 'outside action')}: untrusted text {listing(fates)}."]
@@ -133,14 +166,16 @@ def _paragraphs(audit: Audit) -> Iterator[list[str]]:
     for row in audit.actions:
         action, triggers, fates, handed_on, _ = row
         if action.telling.title:
-            rows = [f"[{action.tier}] {cited([action])}"]
+            rows = [f"[{tier_of(action)}] {cited([action])}"]
+        elif isinstance(action, AutomationPart):
+            rows = [f"[{tier_of(action)}] {quote(own_label(action))} ({at(action)})"]
         else:
             rows = [f"{action.name} [{action.tier}] {quote(action.label)} ({at(action)})"]
         rows += [f"  set off by {cited([t])}" for t in triggers] or ["  no trigger sets it off"]
         for fate in fates:
             rows += [f"  text from {cited([fate.source])}", *(f"    {e}" for e in evidence(fate))]
         rows += [f"  {handing_on(row)}"] if handed_on else []
-        yield rows if fates or handed_on else [*rows, "  no untrusted source is upstream"]
+        yield rows if fates or handed_on else [*rows, f"  {without_text(row)}"]
     if audit.repairs:
         yield [
             repair_heading(audit),

@@ -127,6 +127,15 @@ def test_a_repositorys_map_fits_a_screen(write):
     assert "1 · critical" in words(figures(drawn, "node")[0])
 
 
+def test_a_workflow_that_calls_several_goes_above_them(write):
+    calls = ", ".join(f"j{n}: {{uses: ./{WORKFLOWS}/w{n}.yml}}" for n in range(5))
+    write(f"{WORKFLOWS}/hub.yml", f"on: issues\njobs: {{{calls}}}\n")
+    for number in range(5):
+        write(f"{WORKFLOWS}/w{number}.yml", re.sub(r"issues:\n +types.*", "workflow_call:", SORT))
+    boxes = cards(svg("."))
+    assert boxes.pop("hub")[3] < min(box[1] for box in boxes.values())
+
+
 def test_a_map_of_many_repositories_has_a_box_for_each(write):
     for number in range(6):
         write(f"r{number}/{WORKFLOWS}/a.yml", TRIAGE if number == 4 else SORT)
@@ -182,5 +191,5 @@ def test_its_picture_and_each_workflows_own_follow_it_too(system):
 def test_and_the_audit_says_where_the_text_is_handed_on(system, cli):
     said = cli("audit", *system).out
     assert re.search(r'hands the text from the node "Support mail" .* to trigger "on issues"', said)
-    assert "is handed on by 1" in said
+    assert "is handed on by 2" in said and not re.search("Allow|(?i:gets through)", said)
     assert "handed on" in cli("audit", *system, "--format", "csv").out

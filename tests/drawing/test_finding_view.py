@@ -110,6 +110,9 @@ def test_users_text_stays_text(label, write):
         'curl "$HOST/webhook-test/hush"',
         "url: https://hooks.example.com/services/a/hush",
         "git clone https://me:hush@example.com",
+        'curl -d x "$BASE/hush"',
+        "url: ${{ vars.BASE }}/a/hush",
+        'Client("sk-ant-hush0123456789")',
         'api_key: "hush"',
         "TOKEN=hush ./run",
         'curl -H "Authorization: Bearer hush"',
@@ -123,3 +126,17 @@ def test_no_quoted_row_shows_a_secret(row):
 @pytest.mark.parametrize("row", ["github_token: ${{ secrets.PAT }}", "id-token: write"])
 def test_but_it_shows_which_secret_is_used(row):
     assert redacted(row) == row
+
+
+def test_a_way_into_a_called_flow_begins_at_the_callers_source(write):
+    nodes, wires = mail_flow()
+    nodes["Mail"] = "executeWorkflowTrigger", {}, [0, 0]
+    write("inner.json", json.dumps(json.loads(export(nodes, wires, "Inner")) | {"id": "inner"}))
+    call = "executeWorkflow", {"workflowId": {"__rl": True, "value": "inner"}}, [220, 0]
+    write(
+        "outer.json",
+        export({"Inbox": ("gmailTrigger", {}, [0, 0]), "Call": call}, [("Inbox", "Call")]),
+    )
+    first, *rest = said(".", "node", finding=1)
+    assert "Anyone who sends mail to the inbox Inbox" in first and "In outer.json" in first
+    assert "In inner.json" in " ".join(rest) and "Send mail 0" in rest[-1]

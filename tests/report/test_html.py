@@ -84,7 +84,7 @@ def test_the_audit_lists_agents_and_actions_worst_first(cli):
     agents = words(page, "agents").partition("Verdict")[2]
     actions = words(page, "audit").partition("Outside actions")[2]
     assert agents.index("steered failure 1") < agents.index("no finding")
-    assert actions.index("gets through") < actions.index("stopped")
+    assert actions.index("steers it") < actions.index("stopped")
 
 
 def test_a_finding_about_private_data_shows_both_ways(cli):

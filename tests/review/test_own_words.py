@@ -18,8 +18,8 @@ def repository(write):
 
 def test_the_audit_names_the_whole_power_and_asks_for_no_tier(cli):
     out = cli("audit").out
-    assert "[Allow] the power to run any command with the job's token (contents and issues" in out
-    assert "stops all that gets through" in out
+    assert "[unasked] the power to run any command with the job's token (contents and issues" in out
+    assert "stops all that steers an action" in out
     assert "tier" not in out
 
 

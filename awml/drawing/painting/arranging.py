@@ -14,7 +14,7 @@ from awml.drawing.painting.shapes import Figure, Font, Path, Shape, Text, rounde
 
 K = TypeVar("K", bound=Hashable)
 
-_BETWEEN_NEIGHBOURS = 20
+BETWEEN_NEIGHBOURS = 20
 _MOST_WAYPOINTS = 2_000
 _HEAD = 8
 _CLEARANCE = 14
@@ -204,7 +204,7 @@ class Layers:
             offset = turned(box.entry(direction), direction).imag
             side = max(free, wanted - offset) if self._before[key] else max(free, 0)
             places[key] = box._replace(corner=turned(complex(start, side), direction))
-            free = side + turned(box.far_corner, direction).imag + _BETWEEN_NEIGHBOURS
+            free = side + turned(box.far_corner, direction).imag + BETWEEN_NEIGHBOURS
         return length
 
     def route(self, tail: Hashable, head: Hashable) -> list[complex]:

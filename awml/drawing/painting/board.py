@@ -4,26 +4,43 @@ import math
 
 from awml.analysis.graphs import groups
 from awml.drawing.model import Arrow, Direction, Drawing, End, Node
-from awml.drawing.painting.arranging import Layers, Place, arrow_figure, worst_on_top
+from awml.drawing.painting.arranging import (
+    BETWEEN_NEIGHBOURS,
+    Layers,
+    Place,
+    arrow_figure,
+    worst_on_top,
+)
 from awml.drawing.painting.cards import STRONG, card
 from awml.drawing.painting.frame import scene_of
 from awml.drawing.painting.shapes import Figure, Font, Scene
 
 _WIDTH, _GAP, _BETWEEN_LAYERS = 236, 16, 38
 _COLUMN = _WIDTH + _GAP
-_SCREEN_COLUMNS = 5
+_SCREEN_COLUMNS, _TALL = 5, 420
 _SHAPES = {"right": 16 / 9, "down": 3 / 4}
 _NAME = Font(13, True)
 
 
 def _joined(nodes: list[Node], arrows: list[Arrow], direction: Direction) -> Scene:
-    width = _COLUMN - _BETWEEN_LAYERS if arrows and direction == "right" else _WIDTH
+    gap = _BETWEEN_LAYERS if direction == "right" else BETWEEN_NEIGHBOURS
+    width = _COLUMN - gap if arrows else _WIDTH
     cards = {node: card(node, width, _NAME if node.remarks else STRONG) for node in nodes}
     boxes: dict[End, Place] = {node: Place.of(each) for node, each in cards.items()}
     laid = Layers(boxes, [(a.tail, a.head) for a in arrows], direction, gap=_BETWEEN_LAYERS)
     routed = worst_on_top(arrow_figure(a, laid.route(a.tail, a.head)) for a in arrows)
     drawn = (Figure(each.shapes, laid.places[n].corner, n, "node") for n, each in cards.items())
     return scene_of([*routed, *drawn])
+
+
+def _lowest(nodes: list[Node], arrows: list[Arrow], direction: Direction) -> Scene:
+    """A workflow that calls several is too tall for a screen beside them, so it goes above them."""
+    asked = _joined(nodes, arrows, direction)
+    if direction == "down" or asked.height < _TALL:
+        return asked
+    turned = _joined(nodes, arrows, "down")
+    is_better = turned.height < 0.8 * asked.height and _span(turned) <= _SCREEN_COLUMNS
+    return turned if is_better else asked
 
 
 def _span(scene: Scene) -> int:
@@ -49,7 +66,7 @@ def figures(drawing: Drawing) -> list[Figure]:
     arrows: list[list[Arrow]] = [[] for _ in parts]
     for arrow in drawing.arrows:
         arrows[part_of[arrow.tail]].append(arrow)
-    scenes = [_joined(*each, drawing.direction) for each in zip(parts, arrows, strict=True)]
+    scenes = [_lowest(*each, drawing.direction) for each in zip(parts, arrows, strict=True)]
     board, bottoms = Scene(), [0.0] * (_columns(scenes, drawing.direction) if scenes else 0)
     for scene in scenes:
         span = _span(scene)
