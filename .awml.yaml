@@ -3,6 +3,8 @@ exclude:
   - fixtures/checks
   - fixtures/convert
   - fixtures/guide
+  - fixtures/pictures
   - fixtures/steered
+  - fixtures/system
   - fixtures/n8n/inbox-assistant.json
   - fixtures/github/.github/workflows/triage.yml
