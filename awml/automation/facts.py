@@ -29,6 +29,8 @@ class Automation:
     title: str = ""
     canvas: "Canvas | None" = None
     """Only if the whole is wanted."""
+    draft: "Automation | None" = None
+    """If it is the published version of another, that one."""
 
 
 @dataclass(eq=False, slots=True)

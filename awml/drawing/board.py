@@ -26,6 +26,7 @@ _MOST_BOXES = 8
 _MOST_REPOSITORIES_OPENED = 3
 _MOST_WORKFLOWS_OPENED = 16
 _MOST_ROOMY_CARDS = 12
+_LONGEST_BRIEF_HEADING = 32
 _MOST_QUIET_CARDS = 20
 _MOST_NAMED = 3
 
@@ -222,10 +223,11 @@ class _Board:
         )
         for node in telling if len(telling) > _MOST_ROOMY_CARDS else ():
             node.remarks = tuple(each for each in node.remarks if each.sort != "note")
+            node.heading = node.heading if len(node.heading or "") <= _LONGEST_BRIEF_HEADING else ""
         drawing.nodes = [*telling, *quiet]
         if len(quiet) > _MOST_QUIET_CARDS:
             rest = Node("rest", f"{len(quiet):,} more with no AI", id="rest", kind=Kind.COMMENT)
             rest.heading, rest.also = "", tuple(each for node in quiet for each in node.also)
-            say(rest, Remark(listing((node.label for node in quiet), most=4 * _MOST_NAMED)))
+            say(rest, Remark(listing((node.label for node in quiet), most=_MOST_NAMED)))
             drawing.nodes = [*telling, rest]
             drawing.arrows = [each for each in drawing.arrows if each.tail not in quiet]

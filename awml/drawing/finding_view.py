@@ -9,11 +9,12 @@ from awml.automation.parts import AgentPart
 from awml.drawing.elements import subjects_of
 from awml.drawing.marking import Numbered
 from awml.drawing.model import Arrow, Direction, Drawing, Node, Remark
+from awml.drawing.steps import say
 from awml.drawing.stops import Stops
 from awml.drawing.verdicts import Verdicts
 from awml.finding import Severity
 from awml.model import Item, Kind, Line, LineKind, Part
-from awml.wording import count, listing
+from awml.wording import MOST_NAMED, count, listing
 
 _MOST_STOPS = {"down": 8, "right": 5}
 _SHORTEST_FOLD = 3
@@ -106,10 +107,12 @@ def _at_most(branches: dict[Node, bool], noun: str, found: int) -> Iterator[tupl
     rest = list(branches)[_MOST_BRANCHES - 1 :]
     total = len(rest) + max(0, found - _MOST_LISTED)
     names = listing((node.label for node in rest), total=total)
-    yield (
-        _fold(rest, f"And {count(total, f'more {noun}')}", names),
-        all(map(branches.__getitem__, rest)),
-    )
+    fold = _fold(rest, f"And {count(total, f'more {noun}')}", names)
+    # What can't be seen may lie at another node, which only its remark names.
+    shown = {each for node in branches if node not in rest for each in node.remarks}
+    naming = (e for node in rest for e in node.remarks if e.sort == "power" and '"' in e.text)
+    say(fold, *islice(dict.fromkeys(each for each in naming if each not in shown), MOST_NAMED))
+    yield fold, all(map(branches.__getitem__, rest))
 
 
 def _runs(chain: list[Node], can_fold: Callable[[Node], bool]) -> list[list[Node]]:

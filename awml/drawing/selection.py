@@ -11,6 +11,7 @@ from awml.drawing.map import picture_map, workflow_map
 from awml.drawing.marking import Marker, Numbered, numbered
 from awml.drawing.model import Direction, Drawing
 from awml.drawing.narrowing import around, focused
+from awml.drawing.steps import automation_of
 from awml.drawing.verdicts import Verdicts
 from awml.drawing.views import picture_view, workflow_view
 from awml.errors import UsageError
@@ -68,6 +69,8 @@ def _whole(wanted: Wanted, verdicts: Verdicts, *, as_data: bool) -> Drawing:
     flows, loaded = verdicts.project.selected, verdicts.run.examination.loaded
     if wanted.workflow is not None:
         flows = [_named(wanted.workflow, flows)]
+    elif not as_data and wanted.implementation is None and _are_two_versions(flows):
+        return _worse_version(flows, verdicts)
     if len(flows) > 1 or (wanted.workflow is None and any(f.is_drawn_as_a_map for f in loaded)):
         if wanted.implementation is not None:
             raise UsageError("an implementation belongs to one workflow, so give one file")
@@ -79,6 +82,21 @@ def _whole(wanted: Wanted, verdicts: Verdicts, *, as_data: bool) -> Drawing:
         implementation = chosen("implementation", wanted.implementation, known)
     view = workflow_view if as_data else picture_view
     return view(workflow, verdicts, implementation, detail=wanted.detail)
+
+
+def _are_two_versions(flows: Sequence[Flow]) -> bool:
+    """Whether they are one export's draft and its published version."""
+    automations = [automation_of(flow.workflow) for flow in flows[:3]]
+    return len(flows) == 2 and any(e.draft in automations for e in automations if e and e.draft)
+
+
+def _worse_version(flows: Sequence[Flow], verdicts: Verdicts) -> Drawing:
+    findings = numbered(verdicts.run.report.with_accepted)
+    homes = [item.home for each in findings[:1] for item in verdicts.placing.of(each.finding)]
+    shown, other = sorted(flows, key=lambda flow: flow.home not in homes)
+    drawing = picture_view(shown.workflow, verdicts)
+    drawing.left_out = f"For its other version, give --workflow {quote(other.workflow.name)}."
+    return drawing
 
 
 def _of_a_finding(wanted: Wanted, verdicts: Verdicts, direction: Direction) -> Drawing:

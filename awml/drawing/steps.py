@@ -7,7 +7,7 @@ from string import digits
 
 from awml.analysis.guards import exposure_of
 from awml.automation.capabilities import Capability, Control, Verb
-from awml.automation.facts import Canvas, Step
+from awml.automation.facts import Automation, Canvas, Step
 from awml.automation.parts import AutomationPart
 from awml.automation.wording import capitalised, of_capabilities
 from awml.drawing.model import Node, Remark
@@ -20,10 +20,15 @@ _BRIEF = 50
 _WORKFLOWS = ".github/workflows/"
 
 
-def canvas_of(workflow: Workflow) -> Canvas | None:
+def automation_of(workflow: Workflow) -> Automation | None:
     """None unless it is a real automation."""
     steps = (part.step for part in workflow.parts if isinstance(part, AutomationPart))
-    return next((step.automation.canvas for step in steps if step), None)
+    return next((step.automation for step in steps if step), None)
+
+
+def canvas_of(workflow: Workflow) -> Canvas | None:
+    automation = automation_of(workflow)
+    return automation.canvas if automation else None
 
 
 def own_label(part: Part) -> str:

@@ -74,6 +74,12 @@ def test_no_card_lies_on_another(seed, direction, write):
         assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
 
 
+def test_of_an_exports_two_versions_the_worse_is_drawn(write):
+    draft, published = (json.loads(export(*mail_flow(tools=tools))) for tools in (0, 1))
+    drawn = svg(write("a.json", json.dumps(draft | {"activeVersion": published})))
+    assert "Send mail 0" in cards(drawn) and 'give --workflow "Helper"' in drawn
+
+
 def test_a_workflow_is_its_jobs_and_the_text_enters_at_its_trigger(write):
     drawn = svg(write(f"{WORKFLOWS}/a.yml", TWO_JOBS))
     assert sorted(map(words, figures(drawn, "cluster"))) == ["aside", "first", "triage"]

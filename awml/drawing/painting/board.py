@@ -68,7 +68,10 @@ def figures(drawing: Drawing) -> list[Figure]:
         arrows[part_of[arrow.tail]].append(arrow)
     scenes = [_lowest(*each, drawing.direction) for each in zip(parts, arrows, strict=True)]
     board, bottoms = Scene(), [0.0] * (_columns(scenes, drawing.direction) if scenes else 0)
-    for scene in scenes:
+    # One that is wide leaves holes above it, so it goes last unless it has a finding.
+    is_marked = [any(node.marks for node in each) for each in parts]
+    ranked = sorted(zip(scenes, is_marked, strict=True), key=lambda e: _span(e[0]) > 1 and not e[1])
+    for scene, _ in ranked:
         span = _span(scene)
         top, first = min((max(bottoms[n : n + span]), n) for n in range(len(bottoms) - span + 1))
         board.add(scene, complex(first * _COLUMN, top))

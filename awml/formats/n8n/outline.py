@@ -154,4 +154,5 @@ def _automations(workflows: Sequence[Workflow]) -> dict[Workflow, Automation]:
             wanted = workflow.name.strip() or os.path.splitext(os.path.basename(file))[0]
         name = namers.setdefault(file, Namer()).unique(wanted, " ")
         found[workflow] = Automation(name, workflow.site())
+        found[workflow].draft = found[workflow.draft] if workflow.draft else None
     return found
