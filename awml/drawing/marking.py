@@ -58,7 +58,9 @@ def _first_repair(help_: str) -> str:
     if len(choice) > _LONGEST_REPAIR and (what := _BEFORE_HOW.match(choice)):
         choice = what[0]
     if len(choice) > _LONGEST_REPAIR:
-        choice = f"{choice[:_LONGEST_REPAIR].rsplit(' ', 1)[0]}… (the full help has the rest)"
+        begun = choice[:_LONGEST_REPAIR].rsplit(" ", 1)[0]
+        begun = begun.rpartition("`")[0] if begun.count("`") % 2 else begun  # No code is cut.
+        choice = f"{begun.rstrip(' ,')}… (the full help has the rest)"
     return choice
 
 
