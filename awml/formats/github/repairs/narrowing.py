@@ -237,13 +237,16 @@ class _Narrowing:
         less = Lessening(self._subject, self._setup, self._left)
         if self._setup.choices_with(self._left, less.held):
             return
+        removes = self._removes
+        if self._setup.plants_with(self._left):
+            removes = frozenset(each for each in removes if each.does.kind is not Does.TAKE_OVER)
         losses = [Loses.PUSHING()] if stops_pushing else []
         losses += [Loses.CALLED_FOR(tuple(self._missed))] if self._missed else []
         losses += [Loses.PROJECT()] if self._leaves_project else []
         yield Repair(
             Plain.ALL((*self._changes(), *less.changes)),
             Cost.TASK if losses else Cost.UNUSED_TOOLS,
-            self._removes,
+            removes,
             _keeps(self._subject, self._left, self._task),
             Plain.ALL((*(losses or [Loses.OTHER_TOOLS()]), *filter(None, [less.loses]))),
             self._gone[0].site,

@@ -28,6 +28,8 @@ class Setup(NamedTuple):
     """Those that it holds or can read."""
     choices_with: Callable[[Sequence[Tool], Sequence[Credential]], list[Capability]]
     """What it could choose by itself or let out, with other tools and credentials."""
+    plants_with: Callable[[Sequence[Tool]], bool]
+    """Whether other tools would let it take over the later steps of its job."""
 
 
 class Relay(NamedTuple):

@@ -187,3 +187,12 @@ def test_opencode_gets_rules_and_a_token_that_cannot_push():
 def test_opencode_is_left_its_pushes_and_its_own_rules(text):
     only, new = outcome(text)
     assert not only.patch and new == text
+
+
+@pytest.mark.parametrize(("token", "is_enough"), [(PAT, False), (TOKEN, True)])
+def test_a_list_that_leaves_echo_is_not_offered_alone_before_a_strong_token(token, is_enough):
+    gemini = shell_agent(f'Choose labels for {BODY}. Save them with `echo "L=a" >> $GITHUB_ENV`.')
+    label = run('gh issue edit 1 --add-label "$L"', {"GH_TOKEN": token})
+    (failure,) = report(workflow(gemini, label, permissions=ISSUES)).failures
+    assert "under tools.core" in failure.help
+    assert ("into another job" not in failure.help) is is_enough

@@ -155,7 +155,9 @@ class _KnownAgent:
         )
         held = tuple(dict.fromkeys([*run.credentials, *within_reach]))
         told = partial(self._instructions, prompt)
-        run.setup = Setup(self._entry, context.step, told, tools, held, self._choices_with)
+        run.setup = Setup(
+            self._entry, context.step, told, tools, held, self._choices_with, self._plants
+        )
         own = own_capabilities(self._able, run.credentials, context, leaks)
         # One that chooses what is done is reported as that.
         if not any(each.control is Control.CHOOSES for each in own):
@@ -176,6 +178,12 @@ class _KnownAgent:
         own = own_capabilities(able, held, self._context, Leaks())
         found = [*own, *leaks.left_with(held, own)]
         return [each for each in found if each.control is Control.CHOOSES]
+
+    def _plants(self, tools: Sequence[Tool]) -> bool:
+        """Whether these tools let it print into a file that later steps run."""
+        shells = (each for each in tools if each.family is Family.SHELL)
+        printing = [each for each in shells if not each.detail or each.detail.startswith(_PRINTING)]
+        return any(ability is Access.EDITS for ability, _ in self._abilities(printing))
 
     def _prompt_commands(self) -> Iterator[Tool]:
         """A message that begins with someone else's text may be a command."""
@@ -272,10 +280,9 @@ class _KnownAgent:
             runner.edit(said.through(site, AgentHow.EDITS()))
         if has_shell and not run.chooses:
             runner.tampering_agent = said.through(site, AgentHow.TAMPERS())
-        printing = [each for each, tool in self._able if tool.detail.startswith(_PRINTING)]
-        if has_shell or printing:
+        if has_shell or any(tool.detail.startswith(_PRINTING) for _, tool in self._able):
             runner.any_variable = said.through(site, AgentHow.EXPORTS())
-        if Access.EDITS in printing and not run.chooses:
+        if self._plants([tool for _, tool in self._able]):
             runner.planted = said.through(site, AgentHow.REDIRECTS())
 
     def _answer(self, free: Value) -> Value:
