@@ -25,7 +25,8 @@ _NOUNS = (
 _READS = (
     r"(?:read|fetch|get|list|search|review|check|scan|look|find|go through|gather|collect|pick"
     r"|examine|inspect|analy[sz]e|summari[sz]e|triage|label|answer|address|fix|resolve"
-    r"|browse|respond|reply|close|work on|merge|process|take|select|choose|prioriti[sz]e)"
+    r"|browse|respond|reply|close|work on|merge|process|take|select|choose|prioriti[sz]e"
+    r"|handle|solve|consider|tackle|investigate|implement)"
     r"(?: (?!(?:and|or|then|to|no|not|create) )[\w'’`-]+){0,3}"
 )
 """A verb for reading, and up to three words that don't start another clause."""
@@ -48,6 +49,8 @@ _FORMS = {
 }
 _UNATTENDED_FORMS = (
     rf"{_READS} (?:to )?(?:pending|oldest|newest|latest|duplicate|last \d+) {_ITEM}s?",
+    rf"(?:one|an|any|single|oldest|next) {_STATE} {_ITEM}",
+    rf"read (?:the|each) (?:full|whole|entire) {_ITEM}",
     rf"{_READS} (?:github issue|issue #\d+|pull requests|prs)",
     rf"{_READS} issues (?:with|without|that have)(?: the| an?| no)?(?: \S+)? labels?",
     rf"(?:check|search|review|read)(?: for| the| all)? existing(?: \[[\w-]+\])? {_ITEM}s",

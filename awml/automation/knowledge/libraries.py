@@ -25,6 +25,7 @@ class Builtin(Enum):
     TEST = auto()
     SOME = auto()
     TRANSFORM = auto()
+    PARSE_URL = auto()
     KEEP = auto()
     CONTENT = auto()
     TRIM = auto()

@@ -75,7 +75,7 @@
 - does: transform  # Its result is made of its arguments, and it changes nothing else.
   javascript: >-
     {encode, decode}URI{, Component} btoa atob Array Array.of Buffer.{from, concat} String.{raw, fromCharCode}
-    {, Type, Range, Syntax}Error URL URLSearchParams TextDecoder TextEncoder AbortController
+    {, Type, Range, Syntax}Error URLSearchParams TextDecoder TextEncoder AbortController
     AbortSignal.timeout setTimeout setInterval setImmediate queueMicrotask process.{nextTick, on}
     Object.{fromEntries, create, groupBy} Promise.allSettled util.{format, inspect} path.* os.* url.*
     querystring.* crypto.* {js-yaml, yaml}.* zod.* {fs, fs.promises, fs/promises}.readdir{, Sync}
@@ -95,6 +95,9 @@
     isoformat, strftime, substitute, safe_substitute, with_suffix, with_name, relative_to, glob,
     rglob, iterdir, model_dump, model_dump_json, find, most_common}
   example: ["text.replace('a', 'b')", "text.replace('a', 'b')"]
+- does: parse-url  # A transform whose result has the address's parts as members.
+  javascript: URL url.{URL, parse}
+  example: new URL(text).pathname
 - does: keep  # It gives its first argument.
   javascript: Promise.{resolve, all} Object.{freeze, seal} structuredClone util.promisify
   python: >-

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from awml.automation.knowledge.tables import load_table
 
 _LONGEST_URL = 2000
+_MODEL_OPTION = re.compile(r"""(?:-m|--model)[ =]+["']?([\w/]*[a-z][\w/]*[-:][\w.-]*\d)""")
 _WORD = re.compile(r"[a-z]+")
 _KEY_WORDS = frozenset(("key", "keys", "apikey", "token", "secret", "pat", "auth", "credentials"))
 _NOT_TEXT = frozenset(
@@ -153,6 +154,11 @@ def is_only_for_a_model(name: str) -> bool:
 def suggests_model(name: str) -> bool:
     """Whether a name has a word for AI. This may raise suspicion, and must never lower it."""
     return not _words().isdisjoint(_WORD.findall(name.lower()))
+
+
+def chooses_model(command: str) -> bool:
+    """Whether a command line has an option such as `-m gpt-5`, which suggests an AI's program."""
+    return any(map(suggests_model, _MODEL_OPTION.findall(command)))
 
 
 @lru_cache(maxsize=4096)

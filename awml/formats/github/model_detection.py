@@ -163,7 +163,8 @@ class ModelDetector:
         product = self._product(code, mentions)
         installed = (word.strip("'\"") for row in _INSTALL.findall(code) for word in row.split())
         has_client = any(map(models.provider_installed_by, installed))
-        return Signs(product, bool(product or mentions or has_client or self._may_delegate(code)))
+        is_hinted = mentions or has_client or models.chooses_model(code)
+        return Signs(product, bool(product or is_hinted or self._may_delegate(code)))
 
     def _may_delegate(self, code: str) -> bool:
         """Whether some code may start a hosted agent by a request or a change to an item."""

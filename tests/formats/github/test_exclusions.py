@@ -132,6 +132,8 @@ def test_a_comments_condition_decides_no_later_merge(step, expected):
         ("Look at the issues with the label todo", "steered"),
         ("Pick the oldest unassigned issue", "steered"),
         ("Triage all issues", "steered"),
+        ("Solve exactly one open issue", "steered"),
+        ("First read the full issue, then write the code", "steered"),
         ("Read issue #12 and do the next task", "steered"),
         ("Summarize the week's issues and pull requests", "steered"),
         ("Check the code for existing issues", "unjudged"),

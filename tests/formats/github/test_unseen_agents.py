@@ -139,7 +139,12 @@ def test_an_answer_that_is_saved_where_programs_live_is_still_run_as_code(path):
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("GH_PAT", "steered"), ("BOT_GITHUB_TOKEN", "steered"), ("PATH_KEY", "unjudged")],
+    [
+        ("GH_PAT", "steered"),
+        ("BOT_GITHUB_TOKEN", "steered"),
+        ("APP_PRIVATE_KEY", "steered"),
+        ("PATH_KEY", "unjudged"),
+    ],
 )
 def test_a_personal_token_is_known_by_its_name_where_its_use_is_unseen(name, expected):
     secrets = {each: f"${{{{ secrets.{each} }}}}" for each in ("OPENAI_API_KEY", name)}
@@ -152,3 +157,37 @@ def test_a_method_of_a_built_in_type_is_no_agent():
     code = "import os\nprint(int.from_bytes(os.environ['TEXT'].encode(), 'big'))"
     step = run(code, KEY | {"TEXT": BODY, "GH_TOKEN": TOKEN}, shell="python")
     assert "int," not in "".join(each.statement for each in report(workflow(step)).findings)
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ('helper run -m acme/claude-haiku-4-5 "$TEXT"', "steered"),
+        ('helper --model=gpt-5 "$TEXT"', "steered"),
+        ('helper -m release-2 "$TEXT"', "safe"),
+        ('git commit -m gpt-5 -m "$TEXT"', "safe"),
+    ],
+)
+def test_a_program_that_is_told_which_model_to_use_is_an_agent(command, expected):
+    assert verdict(workflow(run(command, {"TEXT": BODY, "GH_TOKEN": TOKEN}))) == expected
+
+
+def test_an_unseen_agents_action_reads_the_item_that_a_label_picks():
+    agent = uses("acme/fixer@v1", llm_api_key="${{ secrets.LLM_API_KEY }}", github_token=TOKEN)
+    assert verdict(workflow(agent, on={"issues": {"types": "labeled"}})) == "picked"
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["new URL(`${process.env.BASE}/chat/completions`)", "new URL('/v1/chat/completions', base)"],
+)
+def test_a_request_made_from_the_parts_of_an_address_asks_a_model(address):
+    code = f"""
+        const base = process.env.BASE, url = {address};
+        const client = url.protocol === 'https:' ? require('https') : require('http');
+        const options = {{hostname: url.hostname, path: url.pathname + url.search, method: 'POST'}};
+        const run = text => require('child_process').execSync(text);
+        client.request(options, reply => reply.on('data', run)).end(process.env.TEXT);
+    """
+    step = run(code, {"TEXT": BODY, "BASE": "${{ vars.BASE }}"}, shell="node {0}")
+    assert verdict(workflow(step)) == "steered"

@@ -34,7 +34,7 @@ _ALSO_A_LIBRARYS = {
     *(Builtin.SEND, Builtin.LISTEN, Builtin.OPEN, Builtin.SEARCH),
 }
 """A client's `get`, `update` or `delete` is no dictionary's."""
-_ONLY_ON_VALUES = {*text.RULES, Builtin.TRANSFORM, Builtin.ADD, Builtin.EXTEND}
+_ONLY_ON_VALUES = {*text.RULES, Builtin.TRANSFORM, Builtin.PARSE_URL, Builtin.ADD, Builtin.EXTEND}
 
 
 def is_method(run: "Evaluator", receiver: Value, method: str, function: Value) -> bool:
@@ -173,6 +173,21 @@ def _transform(call: Invocation) -> Value:
     return _with_callbacks(call, result, UNKNOWN)
 
 
+def _parse_url(call: Invocation) -> Value:
+    """The spelling of its parts is kept, so that a request made from them has its address."""
+    whole = _transform(call)
+    written = "".join(call.run.heap.plain(each).text for each in reversed(call.arguments[:2]))
+    host, slash, rest = written.rpartition("://")[2].partition("/")
+    path, mark, query = rest.partition("?")
+    parts = {"hostname": host, "host": host, "pathname": slash + path, "path": slash + rest}
+    parts |= {"search": mark + query, "href": written}
+
+    def part(key: str) -> Value:
+        return Value(None, parts.get(key, GAP), whole.widened().taints, whole.owner)
+
+    return replace(whole, members=part)
+
+
 def _options(call: Invocation) -> Value:
     """The command line, as a parser gives it."""
     run = call.run
@@ -193,4 +208,5 @@ def _options(call: Invocation) -> Value:
     return _with_callbacks(call, result, everything)
 
 
-_RULES = text.RULES | containers.RULES | effects.RULES | outside.RULES | {Builtin.OPTIONS: _options}
+_RULES = text.RULES | containers.RULES | effects.RULES | outside.RULES
+_RULES |= {Builtin.OPTIONS: _options, Builtin.PARSE_URL: _parse_url}

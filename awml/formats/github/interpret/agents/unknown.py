@@ -34,8 +34,8 @@ from awml.formats.github.repairs import say_what
 from awml.formats.github.settings import Behaviour
 from awml.model import Exposure
 
-_A_PERSONAL_TOKEN = re.compile(
-    r"(?:^|_)(?:PAT|(?:GH|GITHUB)_\w*TOKEN|PERSONAL_ACCESS_TOKEN)(?:_|$)"
+_A_GITHUB_CREDENTIAL = re.compile(
+    r"(?:^|_)(?:PAT|(?:GH|GITHUB)_\w*TOKEN|PERSONAL_ACCESS_TOKEN|(?:APP|BOT)_\w*PRIVATE_KEY)(?:_|$)"
 )
 
 
@@ -227,7 +227,8 @@ def _evidence(
         could_ask and seems_to_be_ai(step, passed)
     ):
         return _Evidence.GIVEN
-    if (code and detector.product_in(code.text)) or detector.of_action(step).product:
+    shows_model = code and (detector.product_in(code.text) or models.chooses_model(code.text))
+    if shows_model or detector.of_action(step).product:
         return _Evidence.GIVEN
     if has_shared_key:
         return _Evidence.POSSIBLE if runner.has_known_agent else _Evidence.GIVEN
@@ -265,7 +266,7 @@ def _text_read(context: StepContext, name: str, given: Value, site: Site) -> Val
     if Pointer.ITEM in given.taints or behaviour is Behaviour.FETCHES:
         is_own = scenario.item and not scenario.is_strangers_item
         given = given if is_own else derived(given, context.fetch_item(name, site, given))
-    if _is_open(context):
+    if _is_open(context) or (context.step.uses and scenario.item and scenario.is_strangers_item):
         event = Value(taints=scenario.taints).through(site, AgentHow.READS_EVENT(name))
         return derived(given, event)
     if is_unattended(scenario) and not behaviour and not given.carried(Origin):
@@ -280,8 +281,8 @@ def _unseen_text(context: StepContext, name: str, site: Site, repair: Phrase) ->
 
 
 def _may_push(credential: Credential) -> bool:
-    """What can't be read shows no use of a secret, so its name must say that it is a token."""
-    is_named_so = _A_PERSONAL_TOKEN.search(credential.name)
+    """What can't be read shows no use of a secret, so its name must say what it opens."""
+    is_named_so = _A_GITHUB_CREDENTIAL.search(credential.name)
     return (
         bool(is_named_so) or reaches_further(credential) or "contents" in (credential.scopes or ())
     )

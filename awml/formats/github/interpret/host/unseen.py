@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from awml.automation.capabilities import Credential
+from awml.automation.knowledge import models
 from awml.automation.scripts.host import Result
 from awml.automation.scripts.taint import Pointer
 from awml.automation.scripts.values import FALSE, GAP, UNKNOWN, Value, derived
@@ -67,11 +68,14 @@ def run_unseen(process: Process, name: str, code: Value | None = None) -> Result
 
 
 def _agent_among_arguments(process: Process) -> Value | None:
-    """A known agent's command line, with a flag, which the program may only wrap."""
+    """A command line that chooses a model, or a known agent's, which the program may only wrap."""
     context = process.context
     if any(run.step is context.outermost for run in process.runner.run.agents):
         return None  # It has been followed.
-    for words in _command_lines([word.text for word in process.command.words]):
+    texts = [word.text for word in process.command.words]
+    if models.chooses_model(line := " ".join(texts)):
+        return Value(text=line)
+    for words in _command_lines(texts):
         has_flag = any(word.startswith("-") for word in words)
         if has_flag and context.repository.agents.for_command(words):
             return Value(text=" ".join(words))
