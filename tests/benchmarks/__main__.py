@@ -28,6 +28,7 @@ def main():
     flag("--checkouts", type=os.path.abspath, help="a folder of real repositories")
     flag("--flows", type=os.path.abspath, help="a folder of real n8n exports")
     flag("--zizmor", default=shutil.which("zizmor"), help="its executable, if not on the path")
+    flag("--update-docs", action="store_true", help="put the new rows in docs/performance.md")
     options = parser.parse_args()
     compileall.compile_dir(ROOT / "awml", quiet=1)  # As installing it does.
     os.environ["PYTHONPATH"] = str(ROOT)

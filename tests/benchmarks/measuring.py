@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.benchmarks import shapes
-from tests.support import commit
+from tests.support import ROOT, commit
 
 IMPORT = "-c", "import networkx, yaml"
 _MOST_REPEATS = 7
+_PAGE = ROOT / "docs/performance.md"
 
 
 class Cost(NamedTuple):
@@ -138,4 +139,7 @@ class Bench:
             f"{ours.cpu_seconds / theirs.cpu_seconds:.2f}" if ours.cpu_seconds else "",
             verdict,
         )
-        print(f"| {' | '.join(cells)} |", flush=True)
+        print(row := f"| {' | '.join(cells)} |", flush=True)
+        if self.options.update_docs:
+            rows = _PAGE.read_text().splitlines()
+            _PAGE.write_text("".join(f"{row if r.startswith(f'| {name} |') else r}\n" for r in rows))

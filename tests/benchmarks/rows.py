@@ -95,12 +95,12 @@ def features(bench):
             folder = bench.make(automations.one_repository, size)
             command, title = partial(on_a_copy, feature, folder), f"{name}, {8 * size} workflows"
             bench.row(title, command, "check", awml("check", folder))
-    for size in (1, 20, 200):
+    for size in (2, 20, 200):
         folder = bench.make(automations.callers, size)
         alone, shared = awml("check", folder / "caller"), folder / "shared"
-        bench.row(f"--with, {size} callers", (*alone, "--with", shared), "without", alone)
+        bench.row(f"--with, {size} calls", (*alone, "--with", shared), "without", alone)
         call = api("awml.check(path, alongside=sys.argv[2])", folder / "caller", shared)
-        bench.row(f"API alongside, {size} callers", call, "without", alone)
+        bench.row(f"API alongside, {size} calls", call, "without", alone)
 
 
 def editor(bench):
