@@ -49,9 +49,9 @@ def actions(bench):
     for name, folder in inputs.items():
         check, zizmor = awml("check", folder), _zizmor(bench, folder)
         bench.row(f"check {name}", check, *zizmor)
-        bench.row(f"API check, {name}", _API_CHECK(folder), *zizmor[:2])
         bench.row(f"check --pedantic, {name}", (*check, "--pedantic"), "check", check, 1.5)
-    one = bench.make(automations.repositories, 1)
+    many, one = (bench.make(automations.repositories, count) for count in (40, 1))
+    bench.row("API check, 40 generated repositories", _API_CHECK(many), *_zizmor(bench, many)[:2])
     bench.row("check one repository", awml("check", one), *_zizmor(bench, one)[:2])
     large, alone = (bench.make(automations.one_repository, size) for size in (100, 0))
     named, by_itself = (awml("check", each / automations.PLAIN) for each in (large, alone))
