@@ -1,9 +1,10 @@
 """Have a maintainer's label start some jobs, as a new item does, and start no others."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 
+from awml.analysis.graphs import explore, search
 from awml.formats.github.knowledge.events import event_facts
 from awml.formats.github.repairs.conditions import Ways, joined, may_run_on
 from awml.formats.github.repairs.subject import Setup, Subject
@@ -47,11 +48,12 @@ def _ignores_labels(setup: Setup, event: str) -> bool:
     return setup.entry.name == "PR-Agent"
 
 
-def _closure(jobs: Iterable[Job], nearest: Callable[[Job], Iterable[Job]]) -> list[Job]:
-    found = list(jobs)
-    for job in found:
-        found += [each for each in nearest(job) if each not in found]
-    return found
+@lru_cache(maxsize=4096)
+def _asks_the_type(job: Job, *, is_edited: bool) -> bool:
+    """In a job that is edited, a test that can be made to admit the label doesn't count."""
+    condition = re.sub(_TESTS_THE_TYPE, "", job.text("if")) if is_edited else job.text("if")
+    rest = repr({key: value for key, value in job.fields.items() if key != "if"})
+    return any(re.search(_ASKS_THE_TYPE, text) for text in (condition, rest))
 
 
 class Labelling:
@@ -62,33 +64,32 @@ class Labelling:
         return list(filter(None, map(self._workflow.jobs.get, job.needs)))
 
     @cached_property
-    def _started(self) -> list[Job]:
+    def _started(self) -> Collection[Job]:
         """The gated jobs, those that follow them, and all that any of these needs."""
         jobs = self._workflow.jobs.values()
-        later = _closure(self._gated, lambda job: (j for j in jobs if job in self._needs(j)))
-        return _closure(later, self._needs)
+        later = search(((need, job) for job in jobs for need in self._needs(job)), self._gated)
+        return explore(self._needs, later)
 
     def events(self, gated: Iterable[str]) -> list[str]:
         """None if `labeled` can't be added without stopping something, or would start nothing."""
         workflow, subject = self._workflow, self._subject
         has_labels = any("labeled" in types_of(workflow, each) for each in workflow.subscriptions)
         is_automatic = LABEL in subject.repository.set_by_templates("labels")
-        if has_labels or is_automatic or any(re.search(_ASKS_THE_TYPE, t) for t in self._code()):
+        if has_labels or is_automatic or self._turns_on_the_type():
             return []
         events = (each for each in gated if each in _HAVING_LABELS)
         return [e for e in events if not any(_ignores_labels(each, e) for each in subject.setups)]
 
-    def _code(self) -> Iterator[str]:
-        """All that the label would run, but for the tests that can be made to admit it."""
-        yield repr(self._workflow.fields.get("env"))
+    def _turns_on_the_type(self) -> bool:
+        """Whether anything that the label would run asks for the type of its event."""
         jobs = [*self._started, self._subject.job]
-        for job in jobs:
-            is_edited = job in self._started
-            yield re.sub(_TESTS_THE_TYPE, "", job.text("if")) if is_edited else job.text("if")
-            yield repr({key: value for key, value in job.fields.items() if key != "if"})
+        if any(_asks_the_type(job, is_edited=job in self._started) for job in jobs):
+            return True
         steps = {step for job in jobs for step in job.steps}
         users = self._subject.repository.users.items()
-        yield from (script.text for script, running in users if not steps.isdisjoint(running))
+        scripts = (script.text for script, running in users if not steps.isdisjoint(running))
+        texts = repr(self._workflow.fields.get("env")), *scripts
+        return any(re.search(_ASKS_THE_TYPE, text) for text in texts)
 
     def edits(self, events: Sequence[str], gates: Sequence[Ways]) -> Iterator[PathEdit]:
         yield from self._subscribing(events)
