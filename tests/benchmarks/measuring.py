@@ -81,7 +81,8 @@ def once(command):
     said = process.stderr.read()
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - began
-    if os.waitstatus_to_exitcode(status) not in (0, 1) or b"Traceback" in said:
+    expected = (0,) if isinstance(command, Program) else (0, 1)
+    if os.waitstatus_to_exitcode(status) not in expected or b"Traceback" in said:
         sys.exit(f"{words} went wrong: {said.decode()}")
     return Cost(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from functools import partial
 from pathlib import Path
 
@@ -30,29 +31,41 @@ def _copy(folder, name="copy"):
     return shutil.copytree(os.fspath(folder), name)
 
 
-def _zizmor(bench, folder):
-    """With the goal against it."""
-    if not (program := bench.options.zizmor):
+def _zizmor_on(bench, *checkouts):
+    return Program((bench.options.zizmor, "--offline", "--quiet", "--no-exit-codes", *checkouts))
+
+
+def _against_zizmor(bench, folder, checkouts):
+    """`checkouts` are those in the folder."""
+    if not bench.options.zizmor:
         return _plain_load(folder)
+    return "zizmor", _zizmor_on(bench, *checkouts)
 
-    def command():
-        checkouts = [each.parent for each in sorted(Path(folder).glob("*/.github"))] or [folder]
-        return Program((program, "--offline", "--quiet", "--no-exit-codes", *checkouts))
 
-    return "zizmor", command, 0.5
+def _real_checkouts(bench):
+    """zizmor stops at some, which both programs then go without."""
+    found = [each.parent for each in sorted(Path(bench.options.checkouts).glob("*/.github"))]
+    if bench.options.zizmor:
+        run = partial(subprocess.run, capture_output=True, check=False)
+        found = [each for each in found if not run(_zizmor_on(bench, each)).returncode]
+    print(f"\n{len(found)} real checkouts are timed.")
+    return found
 
 
 def actions(bench):
-    inputs = {"40 generated repositories": bench.make(automations.repositories, 40)}
-    if bench.options.checkouts:
-        inputs["real checkouts"] = bench.options.checkouts
-    for name, folder in inputs.items():
-        check, zizmor = awml("check", folder), _zizmor(bench, folder)
-        bench.row(f"check {name}", check, *zizmor)
-        bench.row(f"check --pedantic, {name}", (*check, "--pedantic"), "check", check, 1.5)
     many, one = (bench.make(automations.repositories, count) for count in (40, 1))
-    bench.row("API check, 40 generated repositories", _API_CHECK(many), *_zizmor(bench, many)[:2])
-    bench.row("check one repository", awml("check", one), *_zizmor(bench, one)[:2])
+    generated = [many / f"repository{number}" for number in range(many.size)]
+    inputs = {"40 generated repositories": (many, generated)}
+    if bench.options.checkouts:
+        inputs["real checkouts"] = bench.options.checkouts, _real_checkouts(bench)
+    for name, (folder, checkouts) in inputs.items():
+        check, goal = awml("check", *checkouts), bench.options.zizmor and 0.5
+        bench.row(f"check {name}", check, *_against_zizmor(bench, folder, checkouts), goal)
+        bench.row(f"check --pedantic, {name}", (*check, "--pedantic"), "check", check, 1.5)
+    zizmor = _against_zizmor(bench, many, generated)
+    bench.row("API check, 40 generated repositories", _API_CHECK(many), *zizmor)
+    zizmor = _against_zizmor(bench, one, [one / "repository0"])
+    bench.row("check one repository", awml("check", one), *zizmor)
     large, alone = (bench.make(automations.one_repository, size) for size in (100, 0))
     named, by_itself = (awml("check", each / automations.PLAIN) for each in (large, alone))
     bench.row("check a workflow with no AI, among 800", named, "it alone", by_itself, 1.3)
