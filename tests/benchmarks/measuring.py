@@ -143,4 +143,6 @@ class Bench:
         print(row := f"| {' | '.join(cells)} |", flush=True)
         if self.options.update_docs:
             rows = _PAGE.read_text().splitlines()
-            _PAGE.write_text("".join(f"{row if r.startswith(f'| {name} |') else r}\n" for r in rows))
+            _PAGE.write_text(
+                "".join(f"{row if r.startswith(f'| {name} |') else r}\n" for r in rows)
+            )
