@@ -705,7 +705,20 @@
   command_rules: permission.bash
   runs_checked_out_config: true
   checked_out_config: *opencode-code
+  subagent_files: [.opencode/agent/NAME.md, .opencode/agents/NAME.md]
   rules:
+    # The chosen agent's rules come last. A subagent can't be chosen, and `task` starts one.
+    - if: >-
+        inputs['--agent'] && inputs['chosen.tools.[*]'] == 'false'
+        && inputs['chosen.mode'] != 'subagent'
+        && !inputs['chosen.disable*'] && !inputs['chosen.name*'] && !inputs['chosen.permission*']
+        && !inputs['agent.*'] && !inputs['chosen.tools.?*[*]*'] && !inputs['chosen.tools.[*]?*']
+        && inputs['chosen.tools.bash'] != 'true' && inputs['chosen.tools.webfetch'] != 'true'
+        && inputs['chosen.tools.edit'] != 'true' && inputs['chosen.tools.write'] != 'true'
+        && inputs['chosen.tools.patch'] != 'true' && inputs['chosen.tools.multiedit'] != 'true'
+        && inputs['chosen.tools.task'] != 'true'
+      denies: [shell, edit, web]
+      tools: [unseen]
     - &opencode-approves
       if: inputs['--auto'] || inputs['--yolo'] || inputs['--dangerously-skip-permissions']
       approves: true

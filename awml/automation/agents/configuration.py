@@ -239,7 +239,7 @@ class Configuration:
         if text.startswith("{"):
             self._add_json(given)
         elif rest.lstrip().startswith("{"):
-            self._add_settings(_toml(text), given)
+            self.add_settings(_toml(text), given)
         elif equals:
             self.add(key.strip(), known(rest.strip("\"' ")), given.site.quoting(key))
         elif text:
@@ -254,9 +254,9 @@ class Configuration:
             data = _toml(text) if given.name.endswith(".toml") else loose_json(text)
             if not isinstance(data, dict) and GAP in text:
                 self.unseen.append(given)
-            self._add_settings(data, given, key)
+            self.add_settings(data, given, key)
 
-    def _add_settings(self, data: object, given: Given, key: str = "") -> None:
+    def add_settings(self, data: object, given: Given, key: str = "") -> None:
         self.documents.append((data, given))
         for name, setting in _flattened(data, key) if isinstance(data, dict) else ():
             site = given.site.quoting(f'"{name.rpartition(".")[2]}"')

@@ -228,3 +228,22 @@ def test_a_pins_comment_may_give_only_a_major_version(comment, expected):
     model = uses("actions/ai-inference@PIN", env, prompt=BODY) | {"id": "model"}
     shown = run('echo "$SAID"', {"SAID": "${{ steps.model.outputs.response }}"})
     assert verdict(workflow(model, shown).replace("PIN", f"{'a' * 40} # {comment}")) == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "steps", "expected"),
+    [
+        ('tools: {"*": false, my-labeller: true}', [CHECKOUT], "unjudged"),
+        ('tools: {"*": false, my-labeller: true}', [], "steered"),
+        ('tools: {"*": false, bash: true}', [CHECKOUT], "steered"),
+        ('tools: {"*": false, "b*": true}', [CHECKOUT], "steered"),
+        ('tools: {"*": false, task: true}', [CHECKOUT], "steered"),
+        ('tools: {"*": false}\nmode: subagent', [CHECKOUT], "steered"),
+        ('tools: {"*": false}\npermission: {bash: allow}', [CHECKOUT], "steered"),
+        ('tools: {"*": false', [CHECKOUT], "steered"),
+    ],
+)
+def test_opencodes_chosen_agent_may_turn_all_its_tools_off(settings, steps, expected):
+    files = {".opencode/agent/sort.md": f"---\n{settings}\n---\nSort it.\n"}
+    step = run('opencode run --agent sort "$TEXT"', TEXT)
+    assert verdict(workflow(*steps, step), files) == expected

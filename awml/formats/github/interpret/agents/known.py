@@ -20,7 +20,11 @@ from awml.formats.github.interpret.agents.capabilities import own_capabilities
 from awml.formats.github.interpret.agents.credentials import Holdings
 from awml.formats.github.interpret.agents.hooks import ForkHooks
 from awml.formats.github.interpret.agents.reading import check_out_pull, loaded, looked_up
-from awml.formats.github.interpret.agents.subagents import add_settings_of_chosen, instructions_of
+from awml.formats.github.interpret.agents.subagents import (
+    add_frontmatter_of_chosen,
+    add_settings_of_chosen,
+    instructions_of,
+)
 from awml.formats.github.interpret.agents.surroundings import (
     StepSurroundings,
     around_action,
@@ -123,6 +127,7 @@ class _KnownAgent:
             self._around.folder = self._around.path(given.value.text)
         configuration.add_files()
         add_settings_of_chosen(configuration, context)
+        add_frontmatter_of_chosen(configuration, self._around)
         prompt = self._prompt()
         self._matches = configuration.matches()
         guards = guards_passed(configuration, self._matches, context)

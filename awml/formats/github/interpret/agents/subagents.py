@@ -1,17 +1,25 @@
 """The repository's own definitions of agents, which a flag or a prompt picks by name."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from awml.automation.agents import prompts
-from awml.automation.agents.configuration import Configuration, loose_json
+from awml.automation.agents.configuration import (
+    Configuration,
+    Given,
+    Surroundings,
+    is_within,
+    loose_json,
+)
 from awml.automation.scripts.values import GAP, Value, known
 from awml.formats.github.interpret.context import StepContext
 from awml.formats.github.syntax.workflow import mapping_of, texts_of
-from awml.source import Source
+from awml.source import Source, Unreadable, parse
 
 _CHOOSING = "--agent", "agent"
+_FRONTMATTER = re.compile(r"---\n.*?\n(?=---$)", re.DOTALL | re.MULTILINE)
 
 
 def _files(
@@ -47,3 +55,20 @@ def add_settings_of_chosen(configuration: Configuration, context: StepContext) -
             configuration.add(
                 "agent.allowedTools", known(f",{','.join(sorted(tools))},"), given.site
             )
+
+
+def add_frontmatter_of_chosen(configuration: Configuration, around: Surroundings) -> None:
+    """Rules see it as `chosen.*`. It may take tools away, so its file must surely be the one."""
+    names = [name for each in configuration.given(_CHOOSING) for name in each.value.texts]
+    if len(names) != 1 or GAP in names[0]:
+        return
+    paths = (path.replace("NAME", names[0]) for path in configuration.entry.subagent_files)
+    files = [around.file(path) for path in paths if not is_within(path, configuration.skipped)]
+    match list(filter(None, files)):
+        case [(content, site)] if content.options and (head := _FRONTMATTER.match(content.text)):
+            try:
+                settings = parse(Source("", head[0]))
+            except Unreadable:
+                return
+            given = Given("--agent", content, site or configuration.site)
+            configuration.add_settings({"chosen": settings}, given)
