@@ -122,8 +122,8 @@ def subagents_named(prompt: str) -> list[str]:
 
 
 def names_one_item(prompt: str) -> bool:
-    """Whether the prompt has a computed number for an item, as in "issue #" or `gh pr view`."""
-    lead = rf"\b{_ITEM}(?:[ _]number[:=]? ?#?|:? ?#| (?:view|diff) \"?)"
+    """Whether the prompt has a computed number for an item, as in "issue #" or "issues/"."""
+    lead = rf"\b{_ITEM}(?:[ _]number[:=]? ?#?|:? ?#|s/| (?:view|diff) \"?)"
     return bool(re.search(rf"{lead}(?:{GAP}|\$\{{?[a-z])", prompt.lower()))
 
 

@@ -39,6 +39,9 @@ Constant = str | float | bool | None
 GAP = "\ue000"
 """Stands, in a value's text, for a stretch that isn't known."""
 
+OBJECT = "\ue001"
+"""The text of a value that can be nothing but objects that the script made, or null."""
+
 _MOST_OPTIONS = 24
 _LONGEST_TEXT = 200_000
 _LONGEST_START = 40
@@ -301,6 +304,8 @@ def join(*values: Value) -> Value:
         result.owner = solid[0].owner
     elif options is None and all(map(is_set_by_maintainers, values)):
         result.owner = Owner.MAINTAINER
+    elif {value.owner for value in solid if value.text != OBJECT} == {Owner.MAINTAINER}:
+        result.owner = Owner.MAINTAINER  # What the objects hold is read from the heap.
     return result
 
 

@@ -4,10 +4,12 @@ import pytest
 
 from tests.formats.github.workflows import (
     ANSWER,
+    CHECKOUT,
     MODEL,
     TOKEN,
     job,
     run,
+    script,
     shell_agent,
     uses,
     verdict,
@@ -62,6 +64,7 @@ VIEW = 'gh issue view "${{ inputs.n }}" > one.txt'
     [
         ({"required": True}, f"{VIEW}; {LIST}", "Compare them", "picked"),
         ({"required": True}, "", "Fix issue #${{ inputs.n }}. Run gh issue list", "picked"),
+        ({"required": True}, "", "Dedupe a/b/issues/${{ inputs.n }} by gh issue list", "picked"),
         ({"required": True}, "", "ISSUE_NUMBER=${{ inputs.n }}. Run gh issue list", "picked"),
         ({"required": False}, f"{VIEW}; {LIST}", "Compare them", "steered"),
         ({"required": True, "default": "all"}, f"{VIEW}; {LIST}", "Compare them", "steered"),
@@ -150,3 +153,17 @@ def test_a_mention_starts_codex_unless_it_asks_for_a_review(task, expected):
     env = {"GH_TOKEN": "${{ secrets.PAT }}", "T": "${{ github.event.pull_request.body }}"}
     step = run(f'gh pr comment 1 --body "@codex {task} $T"', env)
     assert verdict(workflow(step, on="pull_request_target")) == expected
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"), [("", "picked"), ("users.push(context.actor);", "steered")]
+)
+def test_a_list_of_users_is_a_gate_though_its_file_may_fail_to_load(more, expected):
+    gate = script(f"""
+        let users = [];
+        try {{ users = JSON.parse(require('fs').readFileSync('users.json', 'utf8')); }} catch {{}}
+        {more}
+        if (!users.includes(context.actor)) core.setFailed('No');
+    """)
+    text = workflow(CHECKOUT, gate, shell_agent(), on="issue_comment")
+    assert verdict(text, {"users.json": '["ann", "bo"]'}) == expected

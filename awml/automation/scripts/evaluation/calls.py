@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from awml.automation.scripts.evaluation import assignment, conditions, libraries, members
 from awml.automation.scripts.evaluation.heap import (
-    OBJECT,
     ClassObject,
     Closure,
     Dictionary,
@@ -30,7 +29,7 @@ from awml.automation.scripts.evaluation.nodes import (
     Node,
     Parameter,
 )
-from awml.automation.scripts.values import NULL, UNKNOWN, Value, derived, join
+from awml.automation.scripts.values import NULL, OBJECT, UNKNOWN, Value, derived, join
 
 if TYPE_CHECKING:
     from awml.automation.scripts.evaluation.evaluator import Evaluator

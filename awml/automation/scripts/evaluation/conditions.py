@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from awml.automation.knowledge.libraries import Builtin, library_row
 from awml.automation.scripts.comparisons import negated, short_circuit
 from awml.automation.scripts.evaluation import members
-from awml.automation.scripts.evaluation.heap import OBJECT, Dictionary, Slot, referents
+from awml.automation.scripts.evaluation.heap import Dictionary, Slot, referents
 from awml.automation.scripts.evaluation.nodes import (
     Call,
     Const,
@@ -20,7 +20,7 @@ from awml.automation.scripts.evaluation.operators import OPERATORS
 from awml.automation.scripts.evaluation.variables import path_of
 from awml.automation.scripts.state import Fork
 from awml.automation.scripts.taint import Reference
-from awml.automation.scripts.values import NULL, UNKNOWN, Value, boolean
+from awml.automation.scripts.values import NULL, OBJECT, UNKNOWN, Value, boolean
 
 if TYPE_CHECKING:
     from awml.automation.scripts.evaluation.evaluator import Evaluator

@@ -6,7 +6,6 @@ from dataclasses import replace
 from awml.automation.knowledge.libraries import Builtin
 from awml.automation.scripts.evaluation import members
 from awml.automation.scripts.evaluation.heap import (
-    OBJECT,
     Closure,
     Dictionary,
     ListObject,
@@ -19,7 +18,7 @@ from awml.automation.scripts.evaluation.heap import (
 from awml.automation.scripts.evaluation.invocation import Invocation
 from awml.automation.scripts.evaluation.nodes import Binding
 from awml.automation.scripts.evaluation.operators import copied, intersection
-from awml.automation.scripts.values import NULL, UNKNOWN, Value, boolean, join, known
+from awml.automation.scripts.values import NULL, OBJECT, UNKNOWN, Value, boolean, join, known
 
 
 def _listed(call: Invocation, *items: Value) -> Value:

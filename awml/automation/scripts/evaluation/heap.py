@@ -17,6 +17,7 @@ from awml.automation.scripts.taint import Reference, Taints
 from awml.automation.scripts.values import (
     GAP,
     NULL,
+    OBJECT,
     PRESENT,
     UNKNOWN,
     Value,
@@ -36,9 +37,6 @@ _MOST_EFFORT = 250_000
 
 WIDE = 32
 """A value with more labels than this costs effort by their number."""
-
-OBJECT = "\ue001"
-"""The text of a value that can be nothing but objects that the script made, or null."""
 
 
 class Slot(Enum):

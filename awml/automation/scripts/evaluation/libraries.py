@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from awml.automation.knowledge.libraries import Builtin, library_row
 from awml.automation.scripts.evaluation import containers, effects, members, outside, text
 from awml.automation.scripts.evaluation.heap import (
-    OBJECT,
     ClassObject,
     Closure,
     Library,
@@ -23,7 +22,7 @@ from awml.automation.scripts.evaluation.lines import gives_one_line
 from awml.automation.scripts.evaluation.operators import reworded
 from awml.automation.scripts.host import LibraryCall
 from awml.automation.scripts.taint import Answer
-from awml.automation.scripts.values import GAP, NULL, UNKNOWN, Value, derived, known, record
+from awml.automation.scripts.values import GAP, NULL, OBJECT, UNKNOWN, Value, derived, known, record
 
 if TYPE_CHECKING:
     from awml.automation.scripts.evaluation.evaluator import Evaluator

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from awml.automation.scripts.evaluation.heap import (
-    OBJECT,
     ClassObject,
     Closure,
     Dictionary,
@@ -21,7 +20,17 @@ from awml.automation.scripts.evaluation.heap import (
 )
 from awml.automation.scripts.evaluation.nodes import SETTER, Binding
 from awml.automation.scripts.taint import Reference
-from awml.automation.scripts.values import NULL, UNKNOWN, Owner, Value, array, derived, join, known
+from awml.automation.scripts.values import (
+    NULL,
+    OBJECT,
+    UNKNOWN,
+    Owner,
+    Value,
+    array,
+    derived,
+    join,
+    known,
+)
 
 if TYPE_CHECKING:
     from awml.automation.scripts.evaluation.evaluator import Evaluator

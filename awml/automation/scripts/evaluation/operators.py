@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from awml.automation.scripts.comparisons import compared, contains, equal
 from awml.automation.scripts.evaluation import members
-from awml.automation.scripts.evaluation.heap import OBJECT, ListObject, any_of, referents
+from awml.automation.scripts.evaluation.heap import ListObject, any_of, referents
 from awml.automation.scripts.values import (
     FALSE,
     GAP,
+    OBJECT,
     UNKNOWN,
     Owner,
     Value,
@@ -140,11 +141,11 @@ def _ordered(
 
 def is_among(run: "Evaluator", _: Hashable, part: Value, whole: Value) -> Value:
     part, is_exact = run.heap.plain(part), True
-    if whole.text != OBJECT:
-        whole = run.heap.plain(whole)
-    elif referents(whole, ListObject):
+    if referents(whole, ListObject) and (whole.text == OBJECT or whole.owner is Owner.MAINTAINER):
         items, is_exact = run.heap.items(whole)
         whole = array(list(map(run.heap.plain, items)))
+    elif whole.text != OBJECT:
+        whole = run.heap.plain(whole)
     else:
         whole, is_exact = array([run.heap.keys(whole)]), False
     truth = contains(whole, part)
