@@ -3,8 +3,10 @@
 import pytest
 
 from tests.formats.github.workflows import (
+    ANSWER,
     BODY,
     CHECKOUT,
+    MODEL,
     TOKEN,
     job,
     report,
@@ -191,3 +193,17 @@ def test_a_request_made_from_the_parts_of_an_address_asks_a_model(address):
     """
     step = run(code, {"TEXT": BODY, "BASE": "${{ vars.BASE }}"}, shell="node {0}")
     assert verdict(workflow(step)) == "steered"
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["text, 'https://api.openai.com/'", "`/${text}`, 'https://api.openai.com/'", "text"],
+)
+def test_a_base_does_not_fix_the_host_of_an_address_that_may_replace_it(address):
+    code = f"""
+        const text = process.env.TEXT, url = new URL({address});
+        require('https').request({{hostname: url.hostname, path: url.pathname, method: 'POST'}})
+            .end(process.env.SECRET);
+    """
+    step = run(code, {"TEXT": ANSWER, "SECRET": "${{ secrets.DEPLOY }}"}, shell="node {0}")
+    assert verdict(workflow(MODEL, step)) == "steered"

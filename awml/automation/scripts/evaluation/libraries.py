@@ -174,9 +174,12 @@ def _transform(call: Invocation) -> Value:
 
 def _parse_url(call: Invocation) -> Value:
     """The spelling of its parts is kept, so that a request made from them has its address."""
-    whole = _transform(call)
-    written = "".join(call.run.heap.plain(each).text for each in reversed(call.arguments[:2]))
-    host, slash, rest = written.rpartition("://")[2].partition("/")
+    whole, written = _transform(call), call.plain(0).text
+    if call.arguments[1:] and written[:1] == "/" and written[1:2].isalnum():
+        written = call.plain(1).text + written  # Any other start may replace the base's host.
+    if "\n" in written or not written.startswith(("http://", "https://", GAP)):
+        return whole
+    host, slash, rest = written.split("://", 1)[written[0] != GAP].partition("/")
     path, mark, query = rest.partition("?")
     parts = {"hostname": host, "host": host, "pathname": slash + path, "path": slash + rest}
     parts |= {"search": mark + query, "href": written}
