@@ -158,6 +158,9 @@ def draw(
     finding: int | None = None,
     direction: str | None = None,
     title: str | None = None,
+    pedantic: bool = False,
+    config: bool | FilePath = True,
+    alongside: Paths = (),
     read: Reader | None = None,
 ) -> str | bytes:
     """A diagram, as `awml draw` makes it: text, or bytes for PNG and PDF. `json` is `awml graph`'s.
@@ -172,9 +175,12 @@ def draw(
     _require(str | None, implementation=implementation, workflow=workflow, focus=focus)
     _require(str | None, direction=direction, title=title)
     _require(int | None, depth=depth, finding=finding)
-    _require(bool, detail=detail, key=key)
-    given = _given(paths)
-    run = _workspace(read, given).check(Request(given, whole=True)).with_workflows()
+    _require(bool, detail=detail, key=key, pedantic=pedantic)
+    given, others = _given(paths), _folders(alongside)
+    request = Request(
+        given, pedantic=pedantic, config=_config(config), alongside=others, whole=True
+    )
+    run = _workspace(read, given).check(request).with_workflows()
     wanted = Wanted(implementation, workflow, focus, depth, detail, finding, direction, title)
     drawing = drawing_for(run, wanted, as_data=format == "json")
     return dumps(as_data(drawing)) if format == "json" else rendered(drawing, format, key=key)

@@ -291,3 +291,9 @@ def test_an_edit_to_a_workflow_that_is_called_at_a_ref_is_said_not_to_count(writ
     publish("app")
     write(own, callee())
     assert ["aren't judged here" in each.message for each in awml.check("app").notices] == [True]
+
+
+def test_the_api_draws_the_finding_that_a_clone_shows(clones):
+    clones({CALLER: caller(), SHARED: callee()})
+    assert "can steer" in awml.draw("app", finding=1, alongside="bots")
+    assert "can steer" not in awml.draw("app", finding=1)
