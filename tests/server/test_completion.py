@@ -224,9 +224,10 @@ def test_the_settings_are_completed(marked, some, absent):
 
 
 async def test_an_acceptance_is_completed_from_the_findings_in_any_settings_file(editor, write):
-    joined(write, MARKED)
-    write(".awml.yaml", "extends: policy.yaml")
+    # The server may look at any moment, so the files with findings come last.
     write("policy.yaml", "")
+    write(".awml.yaml", "extends: policy.yaml")
+    joined(write, MARKED)
     await editor.until(editor.codes)
 
     async def first(marked):

@@ -155,7 +155,7 @@ def test_a_failed_write_leaves_the_file_and_no_litter(write, cli, monkeypatch):
     def refuse(*_):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr(Path, "replace", refuse)
+    monkeypatch.setattr("os.replace", refuse)
     status, out, _ = cli("convert", "--write", write("a.yaml", OLD))
     assert (status, "can't be written" in out) == (1, True)
     assert (os.listdir(), Path("a.yaml").read_text()) == (["a.yaml"], OLD)
