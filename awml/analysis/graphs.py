@@ -1,6 +1,6 @@
 """The few searches that every analysis is made from. Each is one pass, and none recurses.
 
-Importing networkx takes longer than checking a hundred files, so only `circles` may bring it in.
+Importing networkx takes longer than checking a hundred files, so it waits until a search needs it.
 """
 
 from collections import defaultdict
@@ -67,44 +67,28 @@ def search(edges: Iterable[tuple[N, N]], seeds: Iterable[N]) -> dict[N, N | None
 
 def groups(edges: Iterable[tuple[N, N]], nodes: Iterable[N]) -> list[list[N]]:
     """The given nodes, in order, grouped by whether edges join them in either direction."""
-    edges = list(edges)
-    beside = adjacency([*edges, *flipped(edges)])
-    group_of: dict[N, list[N]] = {}
-    found: list[list[N]] = []
+    number: dict[N, int] = {}
+    if edges := list(edges):
+        import networkx as nx
+
+        for index, component in enumerate(nx.weakly_connected_components(digraph(edges))):
+            number.update(dict.fromkeys(component, index))
+    grouped: dict[Hashable, list[N]] = {}
     for node in nodes:
-        if node not in group_of:
-            found.append([])
-            group_of |= dict.fromkeys(explore(beside.__getitem__, [node]), found[-1])
-        group_of[node].append(node)
-    return found
+        grouped.setdefault(number.get(node, (node,)), []).append(node)
+    return list(grouped.values())
 
 
-def components(tails: Mapping[N, Iterable[N]]) -> Iterator[list[N]]:
+def components(tails: Mapping[N, Iterable[N]]) -> list[set[N]]:
     """The sets of nodes that all reach each other, each after all that lead to it.
 
-    `tails` has the nodes that lead straight to each. This is Gabow's path-based search.
+    `tails` has the nodes that lead straight to each.
     """
-    place: dict[N, int | None] = {}  # On the stack, until its component is given.
-    stack: list[N] = []
-    starts: list[int] = []
-    way = [(-1, iter(list(tails)))]
-    while way:
-        for node in way[-1][1]:
-            if node not in place:
-                place[node] = len(stack)
-                starts.append(len(stack))
-                way.append((len(stack), iter(tails.get(node, ()))))
-                stack.append(node)
-                break
-            while (earlier := place[node]) is not None and starts[-1] > earlier:
-                starts.pop()
-        else:
-            at, _ = way.pop()
-            if way and starts[-1] == at:
-                starts.pop()
-                component, stack[at:] = stack[at:], []
-                place.update(dict.fromkeys(component))
-                yield component
+    import networkx as nx
+
+    # networkx gives each after all that it leads to, so the edges point backwards.
+    backwards = digraph((head, tail) for head in tails for tail in tails[head])
+    return list(nx.strongly_connected_components(backwards))
 
 
 def circles(following: Mapping[N, N]) -> list[list[N]]:
