@@ -95,6 +95,12 @@ def run_entry(context: StepContext, entry: AgentEntry, prompt: Value, site: Site
     return _KnownAgent(Configuration(entry, around, site), around, [prompt]).run()[0]
 
 
+def _can_plant(able: Iterable[tuple[Ability, Tool]]) -> bool:
+    """Whether an agent can print into a file that later steps run."""
+    editing = (t for ability, t in able if ability is Access.EDITS and t.family is Family.SHELL)
+    return any(not tool.detail or tool.detail.startswith(_PRINTING) for tool in editing)
+
+
 def _command_starts(texts: list[str]) -> Iterator[int]:
     """Where a command may begin: first, after `--`, or after the image of a container."""
     is_container = texts[:2] in _CONTAINERS
@@ -161,7 +167,7 @@ class _KnownAgent:
         held = tuple(dict.fromkeys([*run.credentials, *within_reach]))
         told = partial(self._instructions, prompt)
         run.setup = Setup(
-            self._entry, context.step, told, tools, held, self._choices_with, self._plants
+            self._entry, context.step, told, tools, held, self._choices_with, self._plants_with
         )
         own = own_capabilities(self._able, run.credentials, context, leaks)
         # One that chooses what is done is reported as that.
@@ -184,11 +190,8 @@ class _KnownAgent:
         found = [*own, *leaks.left_with(held, own)]
         return [each for each in found if each.control is Control.CHOOSES]
 
-    def _plants(self, tools: Sequence[Tool]) -> bool:
-        """Whether these tools let it print into a file that later steps run."""
-        shells = (each for each in tools if each.family is Family.SHELL)
-        printing = [each for each in shells if not each.detail or each.detail.startswith(_PRINTING)]
-        return any(ability is Access.EDITS for ability, _ in self._abilities(printing))
+    def _plants_with(self, tools: Sequence[Tool]) -> bool:
+        return _can_plant(self._abilities(list(tools)))
 
     def _prompt_commands(self) -> Iterator[Tool]:
         """A message that begins with someone else's text may be a command."""
@@ -287,7 +290,7 @@ class _KnownAgent:
             runner.tampering_agent = said.through(site, AgentHow.TAMPERS())
         if has_shell or any(tool.detail.startswith(_PRINTING) for _, tool in self._able):
             runner.any_variable = said.through(site, AgentHow.EXPORTS())
-        if self._plants([tool for _, tool in self._able]):
+        if _can_plant(self._able):
             runner.planted = said.through(site, AgentHow.REDIRECTS())
 
     def _answer(self, free: Value) -> Value:

@@ -22,6 +22,10 @@ _CHOOSING = "--agent", "agent"
 _FRONTMATTER = re.compile(r"---\n.*?\n(?=---$)", re.DOTALL | re.MULTILINE)
 
 
+def _chosen(configuration: Configuration) -> list[str]:
+    return [name for each in configuration.given(_CHOOSING) for name in each.value.texts]
+
+
 def _files(
     configuration: Configuration, names: Iterable[str], context: StepContext
 ) -> Iterator[Source]:
@@ -41,8 +45,7 @@ def instructions_of(
     """Those of the agents that a flag or the prompt hands the work to."""
     if not configuration.entry.subagent_files:
         return []
-    chosen = (name for each in configuration.given(_CHOOSING) for name in each.value.texts)
-    names = *chosen, *prompts.subagents_named(prompt.text)
+    names = *_chosen(configuration), *prompts.subagents_named(prompt.text)
     return [known(each.text) for each in _files(configuration, names, context)]
 
 
@@ -59,7 +62,7 @@ def add_settings_of_chosen(configuration: Configuration, context: StepContext) -
 
 def add_frontmatter_of_chosen(configuration: Configuration, around: Surroundings) -> None:
     """Rules see it as `chosen.*`. It may take tools away, so its file must surely be the one."""
-    names = [name for each in configuration.given(_CHOOSING) for name in each.value.texts]
+    names = _chosen(configuration)
     if len(names) != 1 or GAP in names[0]:
         return
     paths = (path.replace("NAME", names[0]) for path in configuration.entry.subagent_files)
