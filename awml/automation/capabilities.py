@@ -28,6 +28,7 @@ class CredentialKind(Enum):
     """An n8n node's access to its service. Its name is only the credential's type."""
 
 
+_NO_REPOSITORY_WRITE = {"id-token", "copilot-requests", "models"}
 _TOKENS = CredentialKind.JOB_TOKEN, CredentialKind.APP_TOKEN, CredentialKind.PERSONAL_TOKEN
 """From the narrowest holder to the widest."""
 _SECRETS = CredentialKind.PERSONAL_TOKEN, CredentialKind.SECRET, CredentialKind.MODEL_KEY
@@ -49,6 +50,11 @@ class Credential:
     @property
     def is_token(self) -> bool:
         return self.kind in _TOKENS
+
+    @property
+    def write_scopes(self) -> list[str]:
+        """Those of its scopes that change something in a repository."""
+        return sorted((self.scopes or set()) - _NO_REPOSITORY_WRITE)
 
     def covers(self, other: "Credential") -> bool:
         """Whether this credential's holder gains nothing from the other."""

@@ -21,7 +21,6 @@ from awml.wording import MOST_NAMED, listing, quote
 
 _ROWS_AT_EACH_END = 6
 _MOST_CREDENTIALS = 4
-_NO_REPOSITORY_WRITE = {"id-token", "copilot-requests", "models"}
 _PICKED = "strangers, on an item that a maintainer picks"
 _CHOSEN = {
     Verb.EXECUTE: "what is run",
@@ -70,7 +69,7 @@ def of_credential(credential: Credential) -> str:
             return "every secret"
         case _:
             return f"the secret {credential.name}"
-    scopes = sorted((credential.scopes or set()) - _NO_REPOSITORY_WRITE)
+    scopes = credential.write_scopes
     is_listed = 0 < len(scopes) <= MOST_NAMED
     return f"{name} ({listing(scopes)}: write)" if is_listed else name
 

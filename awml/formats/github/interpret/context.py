@@ -34,7 +34,6 @@ from awml.formats.github.interpret.tokens import (
     held_as,
     permits,
     usable,
-    write_scopes,
 )
 from awml.formats.github.knowledge.api import GithubOperation, ScriptPowers, named
 from awml.formats.github.knowledge.events import Fetchable
@@ -156,7 +155,7 @@ class StepContext:
         return list(map(as_token, value.carried(Credential)))
 
     def best_token(self, tokens: list[Credential]) -> Credential:
-        return max(tokens, key=lambda each: len(write_scopes(each)))
+        return max(tokens, key=lambda each: len(each.write_scopes))
 
     def script_powers(self, words: Sequence[str]) -> ScriptPowers:
         if (key := tuple(words)) not in self._powers:

@@ -13,7 +13,6 @@ from awml.formats.github.syntax.workflow import MappingNode, mapping_of, text_of
 
 APP_SCOPES = frozenset(("contents", "issues", "pull-requests"))
 EVERY_SCOPE = APP_SCOPES | {"actions", "checks", "discussions", "packages", "statuses"}
-_NO_REPOSITORY_WRITE = {"id-token", "copilot-requests", "models"}
 _ONLY_COMMENTING = {"issues", "pull-requests", "discussions"}
 
 
@@ -77,19 +76,15 @@ def held_as(name: str, value: Value) -> list[Credential]:
     return found
 
 
-def write_scopes(credential: Credential) -> list[str]:
-    return sorted((credential.scopes or set()) - _NO_REPOSITORY_WRITE)
-
-
 def is_worth_stealing(credential: Credential) -> bool | None:
     if credential.scopes is None:
         return None
-    return not credential.is_token or bool(write_scopes(credential))
+    return not credential.is_token or bool(credential.write_scopes)
 
 
 def does_more_than_comment(credential: Credential) -> bool:
     """Whether it is a secret, or a token that can do more than comment and label."""
-    return not credential.is_token or not _ONLY_COMMENTING.issuperset(write_scopes(credential))
+    return not credential.is_token or not _ONLY_COMMENTING.issuperset(credential.write_scopes)
 
 
 def permits(credential: Credential, operation: GithubOperation) -> bool | None:
@@ -99,7 +94,7 @@ def permits(credential: Credential, operation: GithubOperation) -> bool | None:
 
 
 def strongest(credentials: Iterable[Credential]) -> list[Credential]:
-    return sorted(dict.fromkeys(credentials), key=lambda each: -len(write_scopes(each)))
+    return sorted(dict.fromkeys(credentials), key=lambda each: -len(each.write_scopes))
 
 
 def usable(credentials: Iterable[Credential]) -> tuple[Credential, ...]:
