@@ -65,8 +65,10 @@ def search(edges: Iterable[tuple[N, N]], seeds: Iterable[N]) -> dict[N, N | None
     return explore(adjacency(edges).__getitem__, seeds)
 
 
-def groups(edges: Iterable[tuple[N, N]], nodes: Iterable[N]) -> list[list[N]]:
-    """The given nodes, in order, grouped by whether edges join them in either direction."""
+def groups(
+    edges: Iterable[tuple[N, N]], nodes: Iterable[N], key: Callable[[N], N] = lambda node: node
+) -> list[list[N]]:
+    """The given nodes, in order, grouped by whether edges join their keys in either direction."""
     number: dict[N, int] = {}
     if edges := list(edges):
         import networkx as nx
@@ -75,7 +77,7 @@ def groups(edges: Iterable[tuple[N, N]], nodes: Iterable[N]) -> list[list[N]]:
             number.update(dict.fromkeys(component, index))
     grouped: dict[Hashable, list[N]] = {}
     for node in nodes:
-        grouped.setdefault(number.get(node, (node,)), []).append(node)
+        grouped.setdefault(number.get(key(node), (key(node),)), []).append(node)
     return list(grouped.values())
 
 

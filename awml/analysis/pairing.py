@@ -1,6 +1,6 @@
 """Know things again in a later version."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from typing import Generic, TypeVar
 
@@ -26,18 +26,18 @@ class Pairing(Generic[T]):
         """Those with one key are paired in order. A key of None pairs with nothing."""
         if not (self.gone and self.added):
             return
-        waiting: dict[Hashable, deque[T]] = {}
-        for new in self.added:
-            waiting.setdefault((new_key or key)(new), deque()).append(new)
+        waiting: dict[Hashable, list[T]] = {}
+        for new in reversed(self.added):
+            waiting.setdefault((new_key or key)(new), []).append(new)
         waiting.pop(None, None)
         keys = list(map(key, self.gone))
-        repeats = Counter(keys)
+        repeats = Counter(keys if only_unique else ())
         for old, its_key in zip(self.gone, keys, strict=True):
             alike = waiting.get(its_key)
             if not alike or (only_unique and repeats[its_key] + len(alike) > 2):
                 continue
-            if not (unless and unless(old, alike[0])):
-                self.now[old] = new = alike.popleft()
+            if not (unless and unless(old, alike[-1])):
+                self.now[old] = new = alike.pop()
                 self.then[new] = old
         self.gone = [old for old in self.gone if old not in self.now]
         self.added = [new for new in self.added if new not in self.then]

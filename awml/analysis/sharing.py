@@ -44,10 +44,15 @@ class Sharing:
         self.copies: dict[Part, list[Part]] = {}
         """Each shared part's owner, with every copy of it (the owner too)."""
         self._owners: dict[Part, Part] = {}
-        shared = {*self.copied, *self.copied.values()}
+        originals = set(self.copied.values())
+        shared = originals.union(self.copied)
         homes = {part.home for part in shared}
         parts = (part for flow in flows if flow.home in homes for part in flow.workflow.parts)
-        for group in groups(self.copied.items(), filter(shared.__contains__, parts)):
+        # A copy goes with its original, so only copies of copies need a graph.
+        chains = (pair for pair in self.copied.items() if pair[0] in originals)
+        for group in groups(
+            chains, filter(shared.__contains__, parts), lambda part: self.copied.get(part, part)
+        ):
             owner = next((part for part in group if part not in self.copied), group[0])
             self.copies[owner] = group
             self._owners.update(dict.fromkeys(group, owner))

@@ -59,7 +59,7 @@ class Descriptions:
             if old and old.kind is not part.kind and self._is_milder(old, part):
                 message = f"{old.noun} {quote(part.id)} is now described as {a(part.noun)}"
                 yield Change("milder-kind", message, part, field="kind")
-            elif _has_a_stray_tier(part) and not old and self._comparison.is_reached(part):
+            elif not old and _has_a_stray_tier(part) and self._comparison.is_reached(part):
                 message = f"{part} is new, and has a tier, but isn't described as an outside action"
                 yield Change("milder-kind", message, part, field=WHOLE)
 
