@@ -20,7 +20,10 @@ class Colours:
 
 def for_log(rows: Iterable[str]) -> str:
     """The rows as one text, in which nothing that a user wrote can pass for a CI command."""
-    text = "".join(f"{row}\n" for row in rows)
-    if "::" not in text and "##" not in text:
-        return text
-    return _COMMAND.sub(lambda m: f"#\\{m[2].replace('[', ' [')}" if m[2] else f"{m[1]}\\:", text)
+    return "".join(f"{_defused(row)}\n" for row in rows)
+
+
+def _defused(row: str) -> str:
+    if "::" not in row and "##" not in row:
+        return row
+    return _COMMAND.sub(lambda m: f"#\\{m[2].replace('[', ' [')}" if m[2] else f"{m[1]}\\:", row)

@@ -56,8 +56,8 @@ class JsonSource(Source):
                 return tuple(path)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Another process needn't scan for the places that this one has found."""
-        state = {"confidential": self.confidential, "_located": self._located}
+        """Another process needn't scan for the rows, or for the places that this one has found."""
+        state = {name: getattr(self, name) for name in ("confidential", "_located", "_row_starts")}
         return *super().__reduce__()[:2], state
 
     @cached_property
