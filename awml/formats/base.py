@@ -62,6 +62,8 @@ class Reading(NamedTuple):
     """If false, no pedantic check is on, so what only those would find may be left out too."""
     ports: Ports = CLOSED
     """With any that is open, the whole is wanted."""
+    asked: tuple[str, ...] = ()
+    """If any, the only paths whose findings are wanted. The rest are there for their sake."""
 
     @property
     def settings(self) -> Item | None:

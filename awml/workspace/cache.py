@@ -125,7 +125,8 @@ class UnitCache:
     ) -> Iterator[Loaded]:
         """Each reading comes with what stands for its settings. The new ones come as they load."""
         keys = [
-            (format_, each.paths, each.whole, each.ports, settings) for each, settings in readings
+            (format_, each.paths, each.whole, each.ports, each.asked, settings)
+            for each, settings in readings
         ]
         self._used.update(keys)
         stale = {

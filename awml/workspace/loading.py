@@ -118,7 +118,7 @@ class Loader:
     def _opened(self, format_: Format, loaded: Loaded, joins: Joins) -> Loaded:
         def whole(ports: Ports) -> Loaded:
             reading, key = self._reading(format_, tuple(loaded.paths))
-            wanted = [(reading._replace(whole=True, ports=ports), key)]
+            wanted = [(reading._replace(whole=True, ports=ports, asked=()), key)]
             return next(self._machinery.cache.load(format_, wanted, 1))
 
         return whole(joins.ports_of(whole(CLOSED) if joins.is_named(loaded) else loaded))
@@ -168,14 +168,16 @@ class Loader:
         written = tuple(
             (path, each.file, settings[path].as_written(key)) for path, each in sections.items()
         )
-        whole, asked = self.request.whole, self.request.pedantic
+        whole = self.request.whole
         pedantic = any(
-            each.level(rule.check, pedantic=asked) != "off"
+            each.level(rule.check, pedantic=self.request.pedantic) != "off"
             for each in set(settings.values())
             for rule in format_.rules
             if rule.check.pedantic
         )
-        return Reading(group, files, sections, whole, pedantic), (written, pedantic)
+        asked = () if whole else tuple(filter(self.selection.has, group))
+        reading = Reading(group, files, sections, whole, pedantic, asked=asked)
+        return reading, (written, pedantic)
 
     def own_hits(self, format_: Format, loaded: Loaded) -> list[tuple[str, Hit]]:
         settings = self.selection.layout.settings.of(loaded.paths[0])

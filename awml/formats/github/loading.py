@@ -54,9 +54,7 @@ def load(reading: Reading, sources: dict[Hashable, Source]) -> Unit:
     repository, errors = _read(reading, sources)
     ports = OpenPorts(reading.ports, repository) if any(reading.ports) else None
     prefilter = Prefilter(repository, ports)
-    runs, sent = _worked_through(
-        repository, prefilter, with_picked=reading.whole or reading.pedantic
-    )
+    runs, sent = _worked_through(repository, prefilter, reading)
     steps = (step for workflow in prefilter.workflows for step in prefilter.steps(workflow))
     evident = {step: product for step in steps if (product := prefilter.agent_in(step))}
     found = RepositoryFacts(repository, runs, evident)
@@ -81,11 +79,13 @@ def load(reading: Reading, sources: dict[Hashable, Source]) -> Unit:
 
 
 def _worked_through(
-    repository: Repository, prefilter: Prefilter, *, with_picked: bool
+    repository: Repository, prefilter: Prefilter, reading: Reading
 ) -> tuple[list[AgentRun], list[Sent]]:
     if not prefilter.workflows:
         return [], []
     from awml.formats.github.interpret.workflows import Interpreter
 
-    interpreter = Interpreter(repository, prefilter, with_picked=with_picked)
-    return list(interpreter.agent_runs()), interpreter.sent
+    interpreter = Interpreter(repository, prefilter, with_picked=reading.whole or reading.pedantic)
+    asked = set(reading.asked or reading.paths)
+    wanted = [each for each in repository.workflows if each.file in asked]
+    return list(interpreter.agent_runs(wanted)), interpreter.sent

@@ -1,9 +1,10 @@
 """Which jobs are worth working through. Most of a repository's have nothing to do with AI."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from awml.analysis.graphs import explore
 from awml.formats.github.knowledge.actions import actions
 from awml.formats.github.prefilter import Prefilter
 from awml.formats.github.repository import Repository
@@ -29,6 +30,36 @@ class Relevance:
         self._leads: dict[WorkflowFile, set[Job]] = {}
         self._jobs: dict[WorkflowFile, set[Job]] = {}
         self._texts: dict[Job, str] = {}
+
+    def leading_to(self, wanted: Sequence[WorkflowFile]) -> Sequence[WorkflowFile]:
+        """Some workflows, and all that may call or start one of them, at any remove."""
+        repository, every = self._repository, self._repository.workflows
+        if len(wanted) == len(every):
+            return every
+        callers: dict[WorkflowFile, list[WorkflowFile]] = {}
+        for workflow in every:
+            for called in filter(None, map(repository.called, workflow.jobs.values())):
+                callers.setdefault(called, []).append(workflow)
+
+        def before(later: WorkflowFile | str) -> Iterable[WorkflowFile | str]:
+            if isinstance(later, str):
+                return (each for each in every if self._may_make(later, each))
+            return (
+                *callers.get(later, ()),
+                *repository.followed_by(later),
+                *_calls_awaited_by(later),
+            )
+
+        # A workflow that is read from a clone may be one of these, or call one.
+        through_clones = [each for called in callers.keys() - every for each in callers[called]]
+        seeds: list[WorkflowFile | str] = [*wanted, *through_clones]
+        found = explore(before, seeds)
+        return [each for each in every if each in found]
+
+    def _may_make(self, call: str, workflow: WorkflowFile) -> bool:
+        if call != "dispatch" and self._prefilter.jobs(workflow):
+            return True  # An agent labels and comments with tools that no code shows.
+        return any(self._makes(job, workflow, {call}, set()) for job in workflow.jobs.values())
 
     def jobs(self, workflow: WorkflowFile) -> set[Job]:
         """Those that may use AI or lead to a run that does, and those before and after them."""

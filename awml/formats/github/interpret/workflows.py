@@ -1,7 +1,7 @@
 """Works through each start of a repository's workflows, and the starts that those runs cause."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from awml.automation.facts import Origin
@@ -50,9 +50,10 @@ class Interpreter:
             for event in workflow.subscriptions:
                 self._listeners.setdefault(event, []).append(workflow)
 
-    def agent_runs(self) -> Iterator[AgentRun]:
+    def agent_runs(self, wanted: Sequence[WorkflowFile]) -> Iterator[AgentRun]:
+        """All those in the wanted workflows. Of the other workflows', some may be missing."""
         repository = self._repository
-        for workflow in filter(self._relevance.jobs, repository.workflows):
+        for workflow in filter(self._relevance.jobs, self._relevance.leading_to(wanted)):
             for subscription in workflow.subscriptions.values():
                 self._pending |= ((each, each) for each in self._starts.of(workflow, subscription))
         only_counted = []
