@@ -68,22 +68,6 @@ class Prefilter:
         checkouts = [step for step in job.steps if step.action == "actions/checkout"]
         return self._detector.of_job_steps([*checkouts, *rest], job, workflow).is_possible
 
-    def shows_ai_from(self, workflow: WorkflowFile) -> bool:
-        """Whether an agent or a model's key is evident in it, or in any that it leads to."""
-        repository, waiting, seen = self._repository, [workflow], {workflow}
-        for each in waiting:
-            jobs = each.jobs.values()
-            steps = self._detector.with_inner_steps([step for job in jobs for step in job.steps])
-            if any(map(gives_a_model, (each, *jobs, *steps))) or any(map(self.agent_in, steps)):
-                return True
-            if any(job.uses and not repository.called(job) for job in self.jobs(each)):
-                return True
-            followers = (w for w in repository.workflows if each in repository.followed_by(w))
-            further = {*filter(None, map(repository.called, jobs)), *followers} - seen
-            waiting += further
-            seen |= further
-        return False
-
     def steps(self, workflow: WorkflowFile) -> list[JobStep]:
         """Those that may be agents. The rest of a lock file's only serve its agent."""
         steps = [step for job in self.jobs(workflow) for step in job.steps]

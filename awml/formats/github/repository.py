@@ -3,7 +3,6 @@
 import os
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -78,8 +77,6 @@ class Repository:
         """By the text of a script that ran out, and all that it was given: how much of it told."""
         self.charges: dict[str, int] = {}
         """What each of those cost its step, which later runs are charged too."""
-        self.fruitless: defaultdict[str, float] = defaultdict(float)
-        """How often each has run out with no lasting effect. One that has had any never counts."""
         self.is_inert: dict[Hashable, bool] = {}
         """For a script: whether it is long, and nothing in it reaches GitHub or a model."""
         self.followed: set[MappingNode] = set()

@@ -12,14 +12,11 @@ from awml.automation.scripts.values import Value, derived
 from awml.formats.github.interpret.host.process import StepState
 from awml.formats.github.interpret.payload import EVENT_FILE
 from awml.formats.github.interpret.runs import AgentRun
-from awml.formats.github.prefilter import Prefilter
 
 _COSTLY = 10_000
 """The effort below which a script that is given up is simply tried again."""
 _MOST_REFUNDS = 4
 """Of one step, only the first of which may be for a script that has run out."""
-_MOST_FRUITLESS = 4
-"""How often a script may run out with nothing to show, before it is tried only with text."""
 _LONGEST_IDLE, _MOST_IDLE_EFFORT = 20_000, 20_000
 """The characters of code, and the effort, that are spent even where nothing is at stake."""
 _REACHES_GITHUB = re.compile(
@@ -74,14 +71,8 @@ class Rations:
             has_effects = effects != self._count_effects()
             return has_effects or self._knows_event or bool(self._runner.run.agents)
 
-        ended = None
-        if self._remembered(script, given) is None:
-            ended = self._up_to(_MOST_IDLE_EFFORT, attempt)
-        is_cut = not ended and flow.spent - start >= _MOST_IDLE_EFFORT
-        if not ended and (not is_cut or matters() or self._may_feed_an_agent(script)):
-            flow.refund(flow.left + flow.spent - start)
-            if not (ended := self._within_use(script, given, attempt)):
-                return None
+        if not (ended := self._within_use(script, given, attempt)):
+            return None
         if matters() or flow.spent - start < _MOST_IDLE_EFFORT:
             return ended
         # It counts as unread in this run too, so that the order of runs decides nothing.
@@ -103,10 +94,7 @@ class Rations:
         """A script that has run out with the same inputs stops after its last effect."""
         flow, charges = self._flow, self._repository.charges
         start, left, refunded = flow.spent, flow.left, self._refunded
-        useful, before = self._remembered(script, given), self._lasting_effects()
-        fruitless = self._repository.fruitless
-        if fruitless[script.text] >= _MOST_FRUITLESS and not derived(*given).is_tainted:
-            useful = 0
+        useful = self._remembered(script, given)
         ended = self._up_to(math.inf if useful is None else useful, attempt)
         cost = flow.spent - start
         # It is to blame if it took most of the effort that the step has been charged.
@@ -116,19 +104,12 @@ class Rations:
         if useful is None:
             self._remember(script, given, max(0, self._last_effect - start))
             charges[script.text] = left - flow.left
-            fruitless[script.text] += 1 if before == self._lasting_effects() else -math.inf
         if self._has_run_out:
             flow.refund(left - charges.get(script.text, cost))
         else:
             self._has_run_out = True
             self._refund(left)
         return None
-
-    def _lasting_effects(self) -> Hashable:
-        """What a script that is given up may leave behind it."""
-        runner = self._runner
-        told = sum(1 + len(agent.reads) + len(agent.capabilities) for agent in runner.run.agents)
-        return told, len(runner.run.signals), len(runner.run.sent), len(runner.disk_taint)
 
     def _refund(self, left: int) -> None:
         """The script that started one which is given up goes on, as it does in later runs."""
@@ -169,13 +150,6 @@ class Rations:
                 return False
             length += len(code)
         return length > _LONGEST_IDLE
-
-    def _may_feed_an_agent(self, script: Script) -> bool:
-        """Whether it may fetch text, in a run that shows an agent or a model's key."""
-        started = self._runner.run.scenario.start.workflow
-        return Prefilter(self._repository).shows_ai_from(started) and any(
-            _REACHES_GITHUB.search(code.lower()) for code in self._code_run_by(script)
-        )
 
     def _code_run_by(self, script: Script) -> Iterator[str]:
         folder = posixpath.dirname(self._runner.in_repository(script.path))
