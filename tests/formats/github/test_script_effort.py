@@ -25,6 +25,7 @@ ENDLESS = (
     + "f20('a')\n"
 )
 RUNS_IT = "import os\nos.system(os.environ['TEXT'])\n"
+LISTS = 'os.system(\'echo "text=$(gh issue list)" >> "$GITHUB_OUTPUT"\')\n'
 EVENTS = ["issues", "issue_comment", "discussion"]
 
 
@@ -52,7 +53,7 @@ def after_a_model(command, events=EVENTS):
 
 def before_an_agent(step, on="schedule"):
     build = job(CHECKOUT, step | {"id": "it"}, outputs={"text": "${{ steps.it.outputs.text }}"})
-    agent = job(shell_agent("${{ needs.build.outputs.text }}"), needs="build")
+    agent = job(shell_agent("Act on ${{ needs.build.outputs.text }} now"), needs="build")
     return workflow(on=on, jobs={"build": build, "agent": agent})
 
 
@@ -85,15 +86,36 @@ def test_a_script_that_asks_for_the_event_is_tried_for_each(efforts):
     assert verdict(after_a_model("python app.py", ["issues", "discussion"]), files) == "steered"
 
 
-def test_a_script_that_keeps_running_out_is_tried_again_only_with_text(efforts):
-    steps = [run(f"python app.py {n}", {"GH_TOKEN": TOKEN}) for n in range(10)]
-    last = run("python app.py", {"TEXT": ANSWER, "GH_TOKEN": TOKEN})
-    text = workflow(CHECKOUT, *steps, MODEL, last)
-    assert verdict(text, {"app.py": RUNS_IT + ENDLESS}) == "steered"
-    assert [each > 1000 for each in efforts[:10]] == [True] * 4 + [False] * 6
+def test_a_script_that_keeps_running_out_is_still_tried_with_new_arguments(efforts):
+    code = "import os, sys\nif sys.argv[1] == '5':\n    os.system('gh issue list > text')\n"
+    steps = [run(f"python app.py {n}", {"GH_TOKEN": TOKEN}) for n in range(6)]
+    agent = run('gemini --yolo -p "$(cat text)"', {"GH_TOKEN": TOKEN})
+    text = workflow(CHECKOUT, *steps, agent, on="push")
+    assert verdict(text, {"app.py": code + ENDLESS}) == "steered"
 
 
-def test_a_run_whose_agent_read_nothing_says_nothing_of_one_whose_agent_did():
+@pytest.mark.parametrize("event", ["schedule", "workflow_dispatch"])
+@pytest.mark.parametrize(
+    ("command", "files", "expected"),
+    [
+        ("python app.py", {"app.py": "import os\n" + ENDLESS + LISTS}, "unjudged"),
+        (
+            "python app.py",
+            {"app.py": ENDLESS + "import b", "b.py": "import os\n" + LISTS},
+            "unjudged",
+        ),
+        ("ruby app.rb", {"app.rb": "puts Octokit::Client.new.list_issues"}, "unjudged"),
+        ("ruby app.rb", {"app.rb": "puts Octokit::Client.new.releases"}, "safe"),
+        ("python app.py", {"app.py": ENDLESS}, "safe"),
+    ],
+    ids=["given up", "in what it imports", "another language", "no items", "no GitHub"],
+)
+def test_code_that_is_not_followed_may_list_items(efforts, event, command, files, expected):
+    text = before_an_agent(run(command, {"GH_TOKEN": TOKEN}), event)
+    assert verdict(text, files) == expected
+
+
+def test_a_run_whose_agent_read_nothing_says_nothing_of_one_whose_agent_did(efforts):
     text = workflow(CHECKOUT, MODEL, run("python app.py", {"TEXT": ANSWER, "GH_TOKEN": TOKEN}))
     assert verdict(text, {"app.py": RUNS_IT + ENDLESS}) == "steered"
 
@@ -117,8 +139,7 @@ def test_a_long_build_that_no_text_can_come_to_is_not_followed(efforts):
 
 
 def test_a_long_script_is_followed_if_what_it_imports_fetches():
-    fetches = 'import os\nos.system(\'echo "text=$(gh issue list)" >> "$GITHUB_OUTPUT"\')\n'
-    files = {"build.py": "import fetching\n" + LONG, "fetching.py": fetches}
+    files = {"build.py": "import fetching\n" + LONG, "fetching.py": "import os\n" + LISTS}
     assert verdict(before_an_agent(run("python build.py")), files) == "steered"
 
 
@@ -134,20 +155,11 @@ def test_a_long_script_is_followed_if_it_is_given_text(given, expected):
 def test_a_costly_build_that_turned_out_to_do_nothing_is_followed_once(efforts):
     code = "# Not for api.github.com.\n" + "print(str(1), str(2))\n" * 3000
     report(before_an_agent(run("python build.py"), ["push", "schedule"]), {"build.py": code})
-    assert len(efforts) == 2  # A short trial, and then in full.
-
-
-def test_a_costly_build_is_cut_short_if_no_agent_shows(efforts):
-    code = "# Not for api.github.com.\nimport helper\n" + ENDLESS
-    files = {"build.py": code, "helper.py": "import openai\n"}
-    assert report(workflow(CHECKOUT, run("python build.py"), on=["push", "schedule"]), files).ok
     assert len(efforts) == 1
-    assert efforts[0] < 21_000
 
 
 def test_a_costly_build_that_fetches_late_is_followed_before_an_agent():
-    fetches = 'import os\nos.system(\'echo "text=$(gh issue list)" >> "$GITHUB_OUTPUT"\')\n'
-    files = {"build.py": "print(str(1), str(2))\n" * 3000 + fetches}
+    files = {"build.py": "print(str(1), str(2))\n" * 3000 + "import os\n" + LISTS}
     assert verdict(before_an_agent(run("python build.py")), files) == "steered"
 
 

@@ -1,9 +1,7 @@
 """Spares the effort of following scripts, where it would show nothing."""
 
 import math
-import posixpath
-import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 from awml.automation.facts import Origin
 from awml.automation.scripts.host import Attempt, Command, Exit, Script
@@ -12,6 +10,7 @@ from awml.automation.scripts.values import Value, derived
 from awml.formats.github.interpret.host.process import StepState
 from awml.formats.github.interpret.payload import EVENT_FILE
 from awml.formats.github.interpret.runs import AgentRun
+from awml.formats.github.script_references import reaches_github
 
 _COSTLY = 10_000
 """The effort below which a script that is given up is simply tried again."""
@@ -19,11 +18,6 @@ _MOST_REFUNDS = 4
 """Of one step, only the first of which may be for a script that has run out."""
 _LONGEST_IDLE, _MOST_IDLE_EFFORT = 20_000, 20_000
 """The characters of code, and the effort, that are spent even where nothing is at stake."""
-_REACHES_GITHUB = re.compile(
-    r"gh(?<!\wgh)(?![\w-])|glab|jira|octokit|@actions/|(?:from|import) github|api\.github|/repos/"
-    r"|pull/|github_(?:api|graphql|event|head_ref)"
-)
-"""Code, in lower case, that has none of these fetches no text and starts no workflow."""
 _ABOUT_THE_EVENT = "GITHUB_EVENT", "GITHUB_ACTOR", "GITHUB_TRIGGERING", "GITHUB_HEAD", "GITHUB_BASE"
 
 
@@ -144,17 +138,12 @@ class Rations:
         return known[key]
 
     def _reaches_nothing(self, script: Script) -> bool:
-        length = 0
-        for code in self._code_run_by(script):
-            if _REACHES_GITHUB.search(code.lower()) or self._repository.detector.product_in(code):
+        detector, length = self._repository.detector, 0
+        for code in detector.files.code_from(script.text, self._runner.in_repository(script.path)):
+            if reaches_github(code) or detector.product_in(code):
                 return False
             length += len(code)
         return length > _LONGEST_IDLE
-
-    def _code_run_by(self, script: Script) -> Iterator[str]:
-        folder = posixpath.dirname(self._runner.in_repository(script.path))
-        files = self._repository.detector.files
-        return files.code_run_by(script.text, [folder, posixpath.dirname(folder)])
 
     def _remembered(self, script: Script, given: list[Value]) -> int | None:
         if not (known := self._repository.useful_effort.get(script.text)):

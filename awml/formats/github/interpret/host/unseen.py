@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from awml.automation.capabilities import Credential
+from awml.automation.facts import Origin
 from awml.automation.knowledge import models
 from awml.automation.scripts.host import Result
 from awml.automation.scripts.taint import Pointer
@@ -14,8 +15,10 @@ from awml.formats.github.interpret.host.process import Process
 from awml.formats.github.interpret.host.wording import Remedy
 from awml.formats.github.interpret.tokens import held_as, is_worth_stealing
 from awml.formats.github.knowledge.events import Fetchable
+from awml.formats.github.repairs import say_what
 from awml.formats.github.settings import Behaviour
-from awml.formats.github.wording import How
+from awml.formats.github.wording import How, Unseen
+from awml.model import Exposure
 
 _SOURCE_FILES = ".py", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".go", ".rs", ".rb", ".java"
 _BEFORE_A_PACKAGE = "install", "add", "upgrade", "update", "remove", "uninstall", "use", "pull"
@@ -60,6 +63,8 @@ def run_unseen(process: Process, name: str, code: Value | None = None) -> Result
         on_disk = process.credentials() if within_reach.carries_answer else ()
         context.hand_over(within_reach, name, process.at, [*held, *on_disk])
     output = derived(everything, answer or _found_out(process, name, everything, held))
+    if code and not (answer or behaviour or output.carried(Origin)):
+        output = derived(output, _perhaps_listed(process, name, code))
     output = pass_on(process, name, output.without(Pointer) if answer else output)
     process.step.outputs.set(GAP, output, process.at)
     if output.is_tainted:
@@ -107,6 +112,20 @@ def _named_in(process: Process, code: Value) -> list[Value]:
     if "GITHUB_EVENT_PATH" in code.text or "context.payload" in code.text:
         files.append(runner.run.payload.event)
     return [code, *files]
+
+
+def _perhaps_listed(process: Process, name: str, code: Value) -> Value:
+    """What code that is there, but isn't followed, may find among the repository's items."""
+    context = process.context
+    origin = context.scenario.origin(is_listed=True)
+    path = process.runner.in_repository(process.path(process.command.words[0].text))
+    if not origin or not context.repository.detector.files.may_list_items(code.text, path):
+        return UNKNOWN
+    if origin.exposure is Exposure.PICKED:
+        return context.perhaps_fetched(name, process.at)
+    repair = say_what(name, "fetches", "nothing")
+    unseen = Origin(Exposure.UNSEEN, origin.key, Unseen.FETCHED(name), process.at, repair=repair)
+    return Value(taints={unseen: None})
 
 
 def _found_out(process: Process, name: str, given: Value, held: list[Credential]) -> Value:
