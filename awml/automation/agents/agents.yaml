@@ -406,6 +406,7 @@
   source: action.yml at v0.1.22
   checked: 2026-04
   prompt: [prompt]
+  default_prompt: You are a helpful assistant.
   reads: [env]
   tools: [read, shell, edit, web, servers]
   advice: &gemini-advice >-

@@ -86,6 +86,7 @@ class AgentEntry(_Row):
     ignored_subcommands: Words = ()
     switches: Words = ()
     prompt: Words = ()
+    default_prompt: str = ""
     prompt_files: Words = ()
     arguments: Words = ()
     variables: Words = ()

@@ -438,6 +438,15 @@
   tools: *hosted
   advice: *review-first
 
+- name: a Claude Code routine
+  example: curl https://api.anthropic.com/v1/claude_code/routines/trig_1/fire -d "$TEXT"
+  requests: [api.anthropic.com/*/claude_code/routines/*]
+  source: platform.claude.com/docs/en/api/claude-code/routines-fire
+  checked: *undated
+  hosted: true
+  tools: *hosted
+  advice: *review-first
+
 - name: Copilot's coding agent
   example: gh issue edit "$NUMBER" --add-assignee @copilot
   assignees: [copilot-swe-agent, copilot]

@@ -138,6 +138,11 @@ def labels_named(prompt: str) -> list[str]:
     ]
 
 
+def asks_for_a_comment(prompt: str) -> bool:
+    forms = r"gh (?:issue|pr) comment|add_issue_comment|(?:post|leave|add)(?: \w+){1,3} comment"
+    return bool(re.search(rf"\b(?:{forms})\b", prompt.lower()))
+
+
 def is_unreadable(prompt: str) -> bool:
     """Whether a whole row of it isn't known, or it has no words at all."""
     rows = [row for row in map(str.strip, prompt.split("\n")) if row]
@@ -155,5 +160,11 @@ def is_english(prompt: str) -> bool:
 
 @lru_cache(maxsize=256)
 def may_fetch(prompt: str) -> bool:
-    has_noun = re.search(rf"(?<![a-z])(?:{_NOUNS})s?(?![a-z])", prompt.lower())
-    return bool(has_noun) or is_unreadable(prompt) or not is_english(prompt)
+    return is_unreadable(prompt) or may_name_an_item(prompt)
+
+
+@lru_cache(maxsize=256)
+def may_name_an_item(prompt: str) -> bool:
+    """Going only by the words of it that are known."""
+    words = rf"(?<![a-z])(?:{_NOUNS})s?(?![a-z])|(?:#|work on |fix |resolve ){GAP}"
+    return bool(re.search(words, prompt.lower())) or not is_english(prompt)

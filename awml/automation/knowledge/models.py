@@ -13,7 +13,9 @@ from awml.automation.knowledge.tables import load_table
 _LONGEST_URL = 2000
 _MODEL_OPTION = re.compile(r"""(?:-m|--model)[ =]+["']?((?=[\w/]*?[a-z])[\w/]++[-:][\w.-]*\d)""")
 _WORD = re.compile(r"[a-z]+")
-_KEY_WORDS = frozenset(("key", "keys", "apikey", "token", "secret", "pat", "auth", "credentials"))
+_KEY_WORDS = frozenset(
+    ("key", "keys", "apikey", "token", "secret", "pat", "auth", "credentials", "webhook", "routine")
+)
 _NOT_TEXT = frozenset(
     (
         *("batches", "embed", "embeddings", "embedcontent", "files", "images", "moderations"),

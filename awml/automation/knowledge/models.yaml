@@ -221,7 +221,7 @@
          KILOCODE_TOKEN, CONTINUE_API_KEY, OPENCODE_API_KEY, IFLOW_API_KEY, CLINE_API_KEY,
          AUGMENT_SESSION_AUTH, AUGMENT_API_TOKEN, JUNIE_API_KEY]
   settings: KILO_ORG_ID
-  words: [opencode, openhands, kiro, junie, aider]
+  words: [opencode, openhands, kiro, junie, aider, cursor]
   example: CURSOR_API_KEY
 
 # Libraries that run an agent, with tools of its own, where the script runs.

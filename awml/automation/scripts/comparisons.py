@@ -7,6 +7,7 @@ from dataclasses import replace
 from awml.automation.scripts.taint import Pointer
 from awml.automation.scripts.values import (
     EMPTY,
+    GAP,
     Constant,
     Owner,
     Value,
@@ -40,6 +41,13 @@ def equal(left: Value, right: Value, same: Comparison = operator.eq) -> bool | N
     ):
         return True
     return compared(left, right, same)
+
+
+def is_only_a_strangers_login(value: Value) -> bool:
+    """Whether it is that and nothing else, not even a bot that has pushed to their fork."""
+    return (
+        value.owner is Owner.STRANGER and value.text == GAP and Pointer.PUSHER not in value.taints
+    )
 
 
 def contains(whole: Value, part: Value, same: Comparison = operator.eq) -> bool | None:

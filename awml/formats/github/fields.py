@@ -100,6 +100,7 @@ AGENT = Record(
         setting("ignored_subcommands", TEXTS, "The subcommands that run no model."),
         setting("switches", TEXTS, "The flags that take no value."),
         setting("prompt", TEXTS, "The inputs that go into its prompt."),
+        setting("default_prompt", TEXT, "Its prompt, if none of those inputs is given."),
         setting("prompt_files", TEXTS, "The inputs that name files for its prompt."),
         setting("arguments", TEXTS, "The inputs that hold command-line flags."),
         setting("variables", TEXTS, "The inputs that set its environment, or its servers'."),

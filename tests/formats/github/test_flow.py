@@ -347,7 +347,7 @@ def test_a_number_is_harmless_to_an_agent_that_can_look_nothing_up():
 )
 def test_a_dispatch_carries_text_onward(step, permissions, expected):
     on = {"workflow_dispatch": {"inputs": {"task": {}}}}
-    second = workflow(shell_agent("${{ inputs.task }}"), on=on, name="Second")
+    second = workflow(shell_agent("Work on ${{ inputs.task }}"), on=on, name="Second")
     first = workflow(step, on={"issues": {"types": "opened"}}, permissions=permissions)
     assert verdict(first, {".github/workflows/b.yml": second}) == expected
 

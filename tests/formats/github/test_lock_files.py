@@ -49,9 +49,9 @@ def test_an_old_compiler_leaves_a_forks_settings_in_place(after, expected):
 
 
 @pytest.mark.parametrize(
-    ("output", "expected"), [("lockdown", "unjudged"), ("min_integrity", "picked")]
+    ("output", "expected"), [("lockdown", "steered"), ("min_integrity", "picked")]
 )
-def test_the_older_lockdown_depends_on_a_secret(output, expected):
+def test_the_older_lockdown_is_off_by_default(output, expected):
     server = run(
         "start", {"MODE": f"${{{{ steps.determine-automatic-lockdown.outputs.{output} }}}}"}
     )

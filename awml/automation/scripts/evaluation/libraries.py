@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from awml.automation.knowledge.libraries import Builtin, library_row
+from awml.automation.scripts.comparisons import is_only_a_strangers_login
 from awml.automation.scripts.evaluation import containers, effects, members, outside, text
 from awml.automation.scripts.evaluation.heap import (
     ClassObject,
@@ -152,6 +153,8 @@ def call_back(call: Invocation, functions: Sequence[Value]) -> Value:
 
 def _transform(call: Invocation) -> Value:
     run = call.run
+    if login := _without_bots_mark(call):
+        return login
     result = reworded(run, call.place, *call.values).on_one_line(gives_one_line(call))
     _note_changes(replace(call, arguments=[], keywords={"": derived(*call.values)}), Library())
     objects = [each for each in call.values if each.text == OBJECT]
@@ -172,11 +175,28 @@ def _transform(call: Invocation) -> Value:
     return _with_callbacks(call, result, UNKNOWN)
 
 
+def _without_bots_mark(call: Invocation) -> Value | None:
+    """A stranger's login is still one without `[bot]`: no app may have another account's name."""
+    is_a_cut = call.name in (".replace", ".replaceAll", ".removesuffix", "re.sub")
+    if not is_a_cut or len(call.values) < 2:
+        return None
+    given = list(map(call.run.heap.plain, call.values))
+    login, *rest = [given.pop(), *given] if call.name == "re.sub" else given
+    if not is_only_a_strangers_login(login):
+        return None
+    is_pattern = call.name == "re.sub" or rest[0].name.startswith("pattern")
+    marks = [(r"\[bot\]",), (r"\[bot\]$",)] if is_pattern else [("[bot]",)]
+    is_cut = rest[0].options in marks and all(each.options == ("",) for each in rest[1:])
+    return login if is_cut else None
+
+
 def _parse_url(call: Invocation) -> Value:
     """The spelling of its parts is kept, so that a request made from them has its address."""
     whole, written = _transform(call), call.plain(0).text
     if call.arguments[1:] and written[:1] == "/" and written[1:2].isalnum():
         written = call.plain(1).text + written  # Any other start may replace the base's host.
+    # Of several addresses, one whose host isn't known stands for them all.
+    written = next((row for row in written.split("\n") if row.startswith(GAP + "/")), written)
     if "\n" in written or not written.startswith(("http://", "https://", GAP)):
         return whole
     host, slash, rest = written.split("://", 1)[written[0] != GAP].partition("/")

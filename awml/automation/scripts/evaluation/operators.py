@@ -1,9 +1,11 @@
 """What operators give."""
 
 import operator
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from awml.automation.scripts.comparisons import compared, contains, equal
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
     from awml.automation.scripts.evaluation.evaluator import Evaluator
 
 _LONGEST_TEXT = 20_000
+_LONGEST_LINE, _MOST_ROWS = 400, 4
+_ONE_OF_SOME_WORDS = re.compile(rf"[\w./:@{GAP}-]+(?:\n[\w./:@{GAP}-]+)+")
 
 
 def text_of(run: "Evaluator", value: Value) -> Value:
@@ -53,9 +57,21 @@ def text_of(run: "Evaluator", value: Value) -> Value:
 def joined_text(run: "Evaluator", values: Sequence[Value], separator: str = "") -> Value:
     texts = [text_of(run, value) for value in values]
     whole = concatenated(texts, separator) if separator else interpolated(texts)
+    if whole.options is None and len(whole.text) < _LONGEST_LINE and "\n" in whole.text:
+        return _with_whole_rows(whole, texts, separator)
     if len(whole.text) <= _LONGEST_TEXT:
         return whole
     return replace(whole, options=None, text=whole.text[: _LONGEST_TEXT // 2] + GAP)
+
+
+def _with_whole_rows(whole: Value, pieces: Sequence[Value], separator: str) -> Value:
+    """A word that is one of several has a row for each, and so does a line that it is put into."""
+    several = [each.text for each in pieces if "\n" in each.text]
+    is_one_line = "\n" not in separator and all(map(_ONE_OF_SOME_WORDS.fullmatch, several))
+    if not is_one_line or whole.text.count("\n") >= _MOST_ROWS:
+        return whole
+    rows = product(*(each.text.split("\n") for each in pieces))
+    return replace(whole, text="\n".join(map(separator.join, rows)))
 
 
 def reworded(run: "Evaluator", place: Hashable, *values: Value) -> Value:

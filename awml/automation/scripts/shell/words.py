@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
-from awml.automation.scripts.comparisons import short_circuit
+from awml.automation.scripts.comparisons import is_only_a_strangers_login, short_circuit
 from awml.automation.scripts.parsing import literal, parts_of, text_at
 from awml.automation.scripts.shell.syntax import parsed
 from awml.automation.scripts.shell.text import changed, stretch, unescaped
@@ -60,6 +60,7 @@ _CUTS: dict[str, Callable[[str], str]] = {
     "%/*": lambda text: text.rsplit("/", 1)[0],
     "##*/": lambda text: text.rpartition("/")[2],
 }
+_CUTS_OF_A_BOTS_MARK = r"%\[bot\]", '%"[bot]"', "%'[bot]'"
 _ASSIGNS = re.compile(r"\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=")
 
 
@@ -277,6 +278,8 @@ class Expander:
             return result
         if operator.removesuffix("/") in ("//[^0-9]", "//[!0-9]"):
             return value.choice()
+        if operator in _CUTS_OF_A_BOTS_MARK and is_only_a_strangers_login(value):
+            return value
         given = self.word(operands)
         if operator in _CUTS and value.options is not None:
             return transformed(value, _CUTS[operator])

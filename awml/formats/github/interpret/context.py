@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, product
 
+from awml.automation.agents import prompts
 from awml.automation.capabilities import Capability, Control, Credential, CredentialKind, Verb
 from awml.automation.facts import Guard, GuardKind, Origin
 from awml.automation.phrases import Phrase, Wording
@@ -141,6 +142,10 @@ class StepContext:
         """Those in the step's variables, apart from a model's key."""
         for name, value in self.tainted_variables().items():
             yield from held_as(name, value)
+
+    def credentials_in_reach(self) -> list[Credential]:
+        """With those that a script keeps from a command, which `/proc/PPID/environ` still shows."""
+        return [*self.credentials(), *(self.original.credentials() if self.original else ())]
 
     def token(self, given: Value | None = None) -> Credential:
         """The token with which the step calls GitHub."""
@@ -308,7 +313,7 @@ class StepContext:
             body = value if value.is_tainted else known(value.text)
             self.signal(Signal("issue_comment", token.kind, cause, {"comment": body}, "created"))
 
-    def announce_capabilities(self, run: AgentRun, told_labels: Sequence[str]) -> None:
+    def announce_capabilities(self, run: AgentRun, prompt: str) -> None:
         """The labels and comments that an agent makes with its own tools."""
         if not run.reads:
             return
@@ -316,8 +321,10 @@ class StepContext:
         if run.chooses:
             # It is reported as that, and could start nearly anything. Only its task is followed.
             tokens = [each for each in run.credentials if each.is_token]
-            for label, token in product(told_labels, tokens):
+            for label, token in product(prompts.labels_named(prompt), tokens):
                 guarded.announce(named("label"), one_of(label), self.step.site, token)
+            for token in tokens if prompts.asks_for_a_comment(prompt) else ():
+                guarded.announce(named("comment"), Value(taints={run: None}), self.step.site, token)
             return
         for each in run.capabilities:
             if each.credentials and (made := _ANNOUNCED.get(each.verb)):

@@ -161,6 +161,8 @@ class Scenario:
 
     @cached_property
     def is_new(self) -> bool:
+        if self.by_stranger and self.start.cause:
+            return True  # A template fires it, as the issue is opened.
         return self._is_about_item and self.of_type(lambda each: each in _OPENING_TYPES)
 
     @property

@@ -51,9 +51,7 @@ class Holdings:
         entry = self.configuration.entry
         if entry.hosted:
             return (app_token(entry.name, self.configuration.site, APP_SCOPES),)
-        is_general = any(
-            ability in (Access.SHELL, Access.NETWORK, Access.HOOKS) for ability, _ in self.able
-        )
+        is_general = self._is_general()
         # The token that its action takes replaces the one that git has.
         uses_gits = not (self._given_tokens() or self._has_app()) and any(
             tool.family in _USING_A_TOKEN for _, tool in self.able
@@ -61,6 +59,9 @@ class Holdings:
         on_disk = self._on_disk() if is_general or uses_gits else []
         found = [*self._tokens(), *self._logins(), *self._in_environment(), *on_disk]
         return self._without_keys(found + (self._beside() if is_general else []))
+
+    def _is_general(self) -> bool:
+        return any(each in (Access.SHELL, Access.NETWORK, Access.HOOKS) for each, _ in self.able)
 
     def _given_tokens(self) -> list[Value]:
         given = self.configuration.given(self.configuration.entry.tokens)
@@ -81,7 +82,11 @@ class Holdings:
         return [job] if self.configuration.entry.job_token else []
 
     def _beside(self) -> list[Credential]:
-        return [self.context.runner.token] if self.configuration.entry.exposes_job_token else []
+        """Those of the processes around it, which a sandbox hides."""
+        entry = self.configuration.entry
+        is_confined = entry.sandboxed_shell and not self._is_general()
+        found = [] if is_confined else self.context.credentials_in_reach()
+        return [*found, self.context.runner.token] if entry.exposes_job_token else found
 
     def _logins(self, *, surely: bool = False) -> list[Credential]:
         can_sign_in = "id-token" in (self.context.runner.token.scopes or ())

@@ -126,11 +126,7 @@ def _run_agent(context: StepContext) -> None:
     run.read(Value(taints=context.runner.disk_taint))
     found = looked_up(prompt, set(Fetchable), context, site)
     is_filtered = _is_filtered(workflow.site.source.text)
-    if is_filtered is None:
-        found = Value(
-            taints={_if_unlocked(o, site): found.taints[o] for o in found.carried(Origin)}
-        )
-    elif is_filtered:
+    if is_filtered:
         picked: Taints = {
             Origin(Exposure.PICKED, origin.key, Who.PICKED(), origin.at): found.taints[origin]
             for origin in found.carried(Origin)
@@ -148,14 +144,6 @@ def _run_agent(context: StepContext) -> None:
             repair = AgentRepair.REMOVE_SAFE_OUTPUT(name.replace("_", "-"))
             does = AgentDoes.SAFE_OUTPUT(operation.does)
             run.can(Capability(operation.verb, operation.control, does, at, repair=repair))
-
-
-def _if_unlocked(origin: Origin, site: Site) -> Origin:
-    if origin.exposure is not Exposure.OPEN:
-        return origin
-    return Origin(
-        Exposure.UNSEEN, origin.key, AgentUnseen.LOCKDOWN(), site, repair=AgentRepair.LOCK_DOWN()
-    )
 
 
 def _leave_answer(run: AgentRun, context: StepContext) -> None:
@@ -200,15 +188,12 @@ def _prompt(context: StepContext) -> Value:
 
 
 @lru_cache(maxsize=8)
-def _is_filtered(text: str) -> bool | None:
-    """Whether the GitHub server holds back what strangers wrote, as it does by default.
-
-    None for the older lockdown mode, which is on only if an optional secret is set.
-    """
+def _is_filtered(text: str) -> bool:
+    """Whether the GitHub server holds back what strangers wrote, as it does by default."""
     if levels := re.findall(_INTEGRITY, text):
         return {"none", "unapproved"}.isdisjoint(levels)
     if "lockdown.outputs.lockdown" in text and "outputs.min_integrity" not in text:
-        return None
+        return False  # The older lockdown mode is off until an optional secret is set.
     is_automatic = "determine_automatic_lockdown" in text or "# gh-aw-metadata:" in text
     return is_automatic and not re.search(r"LOCKDOWN\w*\W{1,6}false", text)
 

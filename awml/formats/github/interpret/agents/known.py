@@ -146,7 +146,7 @@ class _KnownAgent:
         run.guards = list(dict.fromkeys([*guards, *run.guards]))
         self._equip(run, prompt)
         self._read(run, prompt)
-        context.announce_capabilities(run, prompts.labels_named(prompt.text))
+        context.announce_capabilities(run, prompt.text)
         log = Value(taints={run: None})
         self._affect_runner(run, log)
         return self._answer(log), in_envelope(log)
@@ -209,7 +209,8 @@ class _KnownAgent:
     def _prompt(self) -> Value:
         """With the files that are named as prompts, and the commands that it calls."""
         configuration = self._configuration
-        pieces = [*self._words, *(each.value for each in configuration.given(self._entry.prompt))]
+        inputs = [each.value for each in configuration.given(self._entry.prompt)]
+        pieces = [*self._words, *(inputs or [known(self._entry.default_prompt)])]
         for given in configuration.given(self._entry.prompt_files):
             for row in filter(None, given.value.text.split("\n")):
                 text = self._runner.read(self._around.path(row.rpartition(": ")[2]))

@@ -77,6 +77,17 @@ def _is_the_subject(wanted: Fetchable, scenario: Scenario) -> bool:
     return wanted is not Fetchable.LOGS and (not scenario.item or scenario.is_strangers_item)
 
 
+def _is_pointed(prompt: Value, scenario: Scenario) -> bool:
+    """Whether a prompt leads an agent to the item that its run is about."""
+    if scenario.facts.objects:
+        return Pointer.ITEM in prompt.taints or prompts.may_fetch(prompt.text)
+    # What a maintainer types in may as well be a task of their own.
+    is_typed = scenario.event == "workflow_dispatch" and not scenario.start.proxy
+    if is_typed and Pointer.LISTED not in prompt.taints:
+        return Pointer.ITEM in prompt.taints and prompts.may_name_an_item(prompt.text)
+    return Pointer.ITEM in prompt.taints
+
+
 def is_unattended(scenario: Scenario) -> bool:
     return scenario.start.starter is Starter.CLOCK and scenario.start.origin is not None
 
@@ -93,9 +104,7 @@ def looked_up(
     plain, is_unreadable = _plainly_fetched(text), prompts.is_unreadable(text)
     if is_unattended(scenario) and prompts.seeks_items(text):
         plain |= {Fetchable.LISTS}
-    is_pointed = Pointer.ITEM in prompt.taints or (
-        scenario.facts.objects and prompts.may_fetch(text)
-    )
+    is_pointed = _is_pointed(prompt, scenario)
     found = UNKNOWN
     for wanted in Fetchable:
         if wanted not in can_fetch or (wanted is Fetchable.LOGS and scenario.is_own_log(prompt)):

@@ -152,7 +152,7 @@ def _has_toolkit(context: StepContext, call: LibraryCall) -> bool:
 
 
 def _within_reach(context: StepContext) -> list[Credential]:
-    return [*context.credentials(), *held_as("", Value(taints=context.runner.disk_taint))]
+    return [*context.credentials_in_reach(), *held_as("", Value(taints=context.runner.disk_taint))]
 
 
 def run_if_agent(

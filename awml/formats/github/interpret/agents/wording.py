@@ -43,7 +43,6 @@ class AgentUnseen(Wording):
     TOOLS = "which tools {0} gives it"
     OWN_TOOLS = "which tools it has by itself"
     HOOKS = "whether it runs the hooks, plugins or servers of the pull request"
-    LOCKDOWN = "whether the secret that turns its lockdown mode on is set"
     PROMPT = "what its prompt has it read"
     READING = "what {0} reads"
     POWERS = "what {0} lets it do"
@@ -67,9 +66,6 @@ class AgentRepair(Wording):
     )
     LEAD_PROMPT = "begin its message with words of your own, since a first ! or / makes a command"
     COMPILE_AGAIN = "compile it again with gh-aw 0.68.4 or later"
-    LOCK_DOWN = (
-        "set lockdown: true under tools.github, or compile it with a gh-aw that has min-integrity"
-    )
     SHOW_PROMPT = "put the prompt in the workflow or in a file of the repository"
     TRUST_EVENT = "if it reads no issues or pull requests, add {0} to github.trusted_events"
     NARROW_KEY = "give the model's key only to the steps that use it"

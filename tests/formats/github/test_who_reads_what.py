@@ -1,0 +1,147 @@
+"""Whose text an agent comes to, where the run's start or a script's spelling decides it."""
+
+import pytest
+
+import awml
+from tests.formats.github.workflows import (
+    BODY,
+    CHECKOUT,
+    COMMENT,
+    TOKEN,
+    claude,
+    lay_out,
+    run,
+    script,
+    shell_agent,
+    uses,
+    verdict,
+    workflow,
+)
+
+PAT = "${{ secrets.PAT }}"
+TEXT = {"TEXT": BODY}
+TYPED = "${{ inputs.first }}"
+DISPATCH = {"workflow_dispatch": {"inputs": {"first": {}}}}
+
+
+@pytest.mark.parametrize(("label", "expected"), [("bug", "steered"), ("approved", "picked")])
+def test_an_issue_that_a_template_labels_has_only_templates_labels(label, expected):
+    gate = f"contains(github.event.issue.labels.*.name, '{label}')"
+    text = workflow(shell_agent(), on={"issues": {"types": ["labeled"]}}, if_=gate)
+    assert verdict(text, {".github/ISSUE_TEMPLATE/a.md": "---\nlabels: bug\n---\n"}) == expected
+
+
+@pytest.mark.parametrize(("env", "expected"), [({}, "safe"), (TEXT, "steered")])
+def test_an_action_with_no_prompt_has_its_default(env, expected):
+    agent = uses("google-github-actions/run-gemini-cli@v0", env)
+    assert verdict(workflow(CHECKOUT, agent)) == expected
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        (TYPED, "safe"),
+        (f"Write the chapter on {TYPED}", "safe"),
+        (f"Work on #{TYPED}", "picked"),
+        (f"Mend the issue {TYPED}", "picked"),
+        (f"Исправь задачу {TYPED}", "picked"),
+    ],
+)
+def test_a_dispatch_picks_an_item_only_if_its_prompt_may_name_one(prompt, expected):
+    assert verdict(workflow(shell_agent(prompt), on=DISPATCH)) == expected
+
+
+@pytest.mark.parametrize(
+    ("task", "token", "is_started"),
+    [
+        ("Post a short comment", PAT, True),
+        ("Post a short comment", TOKEN, False),
+        ("Fix", PAT, False),
+    ],
+)
+def test_a_steered_agents_comment_starts_a_workflow(task, token, is_started):
+    first = claude(prompt=f"{task}: {BODY}", github_token=token, claude_args="--allowedTools Bash")
+    gate = "github.event.comment.author_association == 'OWNER'"
+    second = workflow(shell_agent("${{ github.event.comment.body }}"), on="issue_comment", if_=gate)
+    lay_out(workflow(first), {".github/workflows/b.yml": second})
+    assert any(each.file.endswith("b.yml") for each in awml.check(["."]).findings) is is_started
+
+
+@pytest.mark.parametrize(
+    ("address", "expected"),
+    [
+        ("${{ secrets.CURSOR_WEBHOOK_URL }}", "unjudged"),
+        ("${{ secrets.CLAUDE_ROUTINE_URL }}", "unjudged"),
+        ("https://api.anthropic.com/v1/claude_code/routines/${{ vars.ID }}/fire", "steered"),
+        ("${{ secrets.CHAT_WEBHOOK_URL }}", "safe"),
+    ],
+)
+def test_a_hosted_agents_webhook(address, expected):
+    step = run('curl "$HOOK" -d "$TEXT"', TEXT | {"HOOK": address})
+    assert verdict(workflow(step, permissions={})) == expected
+
+
+def _gate(language, login):
+    env = {"WHO": "${{ github.event.issue.user.login }}"}
+    if language == "javascript":
+        code = f"const who = process.env.WHO; if ({login} !== 'ada') core.setFailed('no')"
+        return script(code, env)
+    if language == "python":
+        code = f"import os, re, sys\nwho = os.environ['WHO']\nif {login} != 'ada': sys.exit(1)"
+        return run(code, env, shell="python")
+    return run(f'if [ "{login}" != ada ]; then exit 1; fi', env)
+
+
+@pytest.mark.parametrize(
+    ("language", "login", "expected"),
+    [
+        ("javascript", r"(who || '').replace(/\[bot\]$/i, '')", "safe"),
+        ("javascript", "who.replace('[bot]', '')", "safe"),
+        ("javascript", "who.replace(/[bot]/, '')", "steered"),
+        ("javascript", "who.replace('-bot', '')", "steered"),
+        ("javascript", "who.replace('[bot]', 'a')", "steered"),
+        ("python", "who.removesuffix('[bot]')", "safe"),
+        ("python", r"re.sub(r'\[bot\]$', '', who)", "safe"),
+        ("python", "re.sub('[bot]', '', who)", "steered"),
+        ("python", "who.rstrip('[bot]')", "steered"),
+        ("shell", r"${WHO%\[bot\]}", "safe"),
+        ("shell", "${WHO%[bot]}", "steered"),
+    ],
+)
+def test_a_login_without_its_bots_mark_is_still_a_strangers(language, login, expected):
+    assert verdict(workflow(_gate(language, login), shell_agent())) == expected
+
+
+def test_a_default_in_a_command_line_is_no_command_of_its_own():
+    code = """
+        import os, subprocess
+        branch = f"fix-{os.getenv('ATTEMPT', '1')}"
+        subprocess.run(f"git checkout -B {branch}", shell=True)
+    """
+    env = TEXT | {"OPENAI_API_KEY": "${{ secrets.OPENAI_API_KEY }}"}
+    assert verdict(workflow(run(code, env, shell="python"))) == "safe"
+
+
+def test_an_address_with_a_default_is_parsed():
+    code = """
+        const base = process.env.BASE || 'https://gateway.example.com'
+        const url = new URL(`${base}/chat/completions`)
+        const options = {hostname: url.hostname, path: url.pathname, method: 'POST'}
+        require('https').request(options, reply => reply.on('data', eval)).end(process.env.TEXT)
+    """
+    assert verdict(workflow(script(code.replace("eval", "said => eval(said)"), TEXT))) == "steered"
+
+
+@pytest.mark.parametrize("hiding", ["env -i", "env -u NPM_TOKEN", "unset NPM_TOKEN;", "NPM_TOKEN="])
+@pytest.mark.parametrize(
+    ("agent", "expected"),
+    [
+        ("claude -p --allowedTools Bash", "steered"),
+        ("claude -p --allowedTools Read", "steered"),
+        ("claude -p", "safe"),
+        ("codex exec", "safe"),
+    ],
+)
+def test_a_secret_that_a_script_hides_is_still_in_its_own_process(hiding, agent, expected):
+    step = run(f'{hiding} {agent} <<< "$TEXT"', TEXT | {"NPM_TOKEN": "${{ secrets.NPM_TOKEN }}"})
+    assert verdict(workflow(step, permissions=COMMENT)) == expected
