@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from awml.analysis.graphs import walk
+from awml.formats.n8n.behaviour.code import javascript_of
 from awml.formats.n8n.behaviour.roles import NodeRole
 from awml.formats.n8n.dataflow.stores import is_table
 from awml.formats.n8n.dataflow.tracer import Tracer
@@ -90,9 +91,9 @@ class _Screen:
 
     def _screened_by(self, node: Node, needed: str = "") -> Iterator[tuple[Node, FieldTest]]:
         """Code that turns a message away, by ending the run or by leaving a needed field empty."""
-        if node.kind != "code" or node.disabled or node.text("language").startswith("py"):
+        if node.kind != "code" or node.disabled:
             return
-        code = node.text("jsCode")
+        code = javascript_of(node)
         goes_on = node.has_error_output or (
             node.continues_on_error if needed else node.always_goes_on
         )

@@ -106,15 +106,114 @@ STORES = (
     "const m = new Map(); m.set(V, 1); m.forEach((n, k) => { O.F = k })",
     "let last; const f = x => { const was = last; last = x; return was }; f(V); O.F = f(1)",
     "switch (1) { case 1: O.F = V }",
+    "class A { put(a, x) { a.F = x } } new A().put(O, V)",
+    "class A { constructor(a) { this.a = a } push(x) { this.a.F = x } } new A(O).push(V)",
+    "class A { static put = x => { O.F = x } } A.put(V)",
+    "class A { #k = V; get() { return this.#k } } O.F = new A().get()",
+    "class A { k = []; add(x) { this.k.push(x) } } const a = new A(); a.add(V); O.F = a.k",
+    "class A { put(x) { this.F = x } } const a = O; a.put = new A().put; a.put(V)",
+    "class A { put(x) { this.F = x } } [V].forEach(new A().put, O)",
+    "class A { give() { return O } } const B = A; new B().give().F = V",
+    "class A { constructor() { return O } } new A().F = V",
+    "class A { put() { O.F = this.k } } const a = new A(); a.k = V; a.put()",
+    "class A { toString() { return V } } O.F = `${new A()}`",
+    "class A { k = O } const { k } = new A(); k.F = V",
+    "class A extends Array {} const a = new A(); a.push(V); O.F = a",
 )
+STATEMENTS = (
+    *("s = V", "s = 'x'", "s = 'x'", "s += V", "s = a.to", "var s = V", "s ||= 'x'", "[s] = [V]"),
+    *("a = { to: V }", "a = {}", "a = b", "b = a", "a = { ...b }", "a = $json", "a = [{ to: V }]"),
+    *("a.to = 'x'", "a.to = 'x'", "a.to = 'x'", "delete a.to", "a.to = s", "a.to = []"),
+    *("a.to = V", "b.to = V", "b.note = V", "b['to'.trim()] = V", "Object.assign(b, { to: V })"),
+    *(
+        "b.to.push?.(V)",
+        "Object.freeze(b)",
+        "kept.push({ json: a })",
+        "kept.push({ json: { ...a } })",
+    ),
+    *(
+        "kept.push({ json: { to: s } })",
+        "put()",
+        "later()",
+        "new Late()",
+        "items.push({ json: b })",
+    ),
+    "{ let s; s = 'x' }",
+    "item = { json: a }",
+    "item.json = b",
+    "item.json.to = 'x'",
+    "for (const each of items) each.json.to = 'x'",
+    "for (const each of $input.all()) { delete each.json.to }",
+    "for (const each of items) { if (yes) continue; each.json.to = 'x' }",
+    "for (let each of items) { each = { json: {} }; each.json.to = 'x' }",
+    "for (const each of kept) { each.json.to = 'x' }",
+)
+BLOCKS = (
+    "if (yes) { B }",
+    "if (!yes) { B } else { B }",
+    "for (const n of [1, 2]) { B }",
+    "for (const n of [1, 2]) { B; if (n > 1) break; B }",
+    "try { B; if (yes) throw 1; B } catch { B }",
+    "[1, 2].forEach(n => { B; if (n > 1) return; B })",
+    "[a, b].forEach(a => { B })",
+    "switch (1) { case 2: B; case 1: B }",
+    "{ B; END }",
+)
+ENDINGS = (
+    *("{ json: a }", "{ json: { ...a } }", "{ json: { to: a.to } }", "{ json: { to: s } }"),
+    *("[a].flat().map(json => ({ json }))", "kept", "item", "items", "$input.all()"),
+)
+PRELUDE = "var s = V; let a = { to: V }, b = {}, item = { json: a }; const kept = [], yes = !!V;"
+HELPERS = {
+    "put()": "function put() { b.to = V }",
+    "later()": "async function later() { await 0; b.to = V }",
+    "Late()": "class Late { k = s = V }",
+}
+TRAPS = (
+    "if (!yes) s = 'x'; else b.to = s; return { json: b }",
+    "function f(n) { b = a; if (n) return; b = {}; b.to = 0; f(1); kept.push({ json: b }) } f();",
+    "f(); a.to = 'x'; function f() { kept.push({ json: { ...a } }) }",
+    "a.to = 'x'; { const a = { to: V }; return { json: a } }",
+    "let t = 'x'; const f = () => t; t = V; return { json: { to: f() } }",
+    "let t = 'x'; for (const n of [1, 2]) { b.to = t; t = V } return { json: b }",
+    "let t = 'x'; f(); return { json: { to: t } }; function f() { t = V }",
+    "function f() { s = V } s = 'x'; f(); return { json: { to: s } }",
+    "for (const n of [1, 2]) { b.to = V; b = {}; kept.push({ json: b }) }",
+    "const list = [a]; list.to = 'x'; return { json: { to: list[0].to } }",
+    "a = [a]; a.to = 'x'; return [].concat(a).map(json => ({ json }))",
+    "Object.freeze(a); a.to = 'x'; return { json: a }",
+    "b.to = 'x'; b = a; return { json: b }",
+    "for (n of [0, 1]) { b.to = V; if (n) break; b.to = 'x'; kept.push({ json: b }) }",
+    "const c = b; b.to = 'x'; c['to'.trim()] = V; return { json: b }",
+    "const box = { b }; b.to = 'x'; Object.assign(box.b, a); return { json: b }",
+    "b.to = []; b.to.push(V); return { json: b }",
+    "item.json.to = 'x'; item.json = { to: V }; return item",
+    "f(); b.to = V; function f() { const c = b; c.to = 'x'; kept.push({ json: c }) }",
+    "(async () => { await 0; b.to = V })(); b.to = 'x'; return { json: b }",
+    "for (const each of items) each.json.to = 'x'; items.push({ json: { to: V } }); return items",
+    "for (const each of items) item.json.to = 'x'; return items",
+    "for (const each of items) { if (yes) continue; each.json.to = 'x' } return items",
+    "for (let each of items) { each = item; each.json.to = 'x' } return items",
+)
+"""In each, the text arrives although a statement seems to replace it."""
+PARSED = "const mail = JSON.parse($json.output);"
+MERGED = "for (const each of items) Object.assign(each.json, JSON.parse(each.json.output));"
+NOTE = "class Note { constructor(words) { this.words = words } text() { return this.words } }"
 RUNNER = """
 const scripts = JSON.parse(require('fs').readFileSync(0, 'utf8'));
 const AsyncFunction = (async () => {}).constructor;
-const run = async script => new AsyncFunction('$json', script)({ output: 'canary' }).then(
-  item => String(JSON.stringify(item.json.to)).includes('canary'));
+const run = async script => {
+  const items = [{ json: { output: 'canary', to: 'canary' } }], $input = { all: () => items };
+  const code = new AsyncFunction('$json', 'items', '$input', script);
+  const given = [await code(items[0].json, items, $input)].flat();
+  await new Promise(setImmediate);
+  return given.some(item => String(JSON.stringify(item.json.to)).includes('canary'));
+};
 Promise.all(scripts.map(each => run(each).catch(() => null)))
   .then(found => console.log(JSON.stringify(found)));
 """
+
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 
 
 def script(value, place, store, field):
@@ -135,27 +234,89 @@ def scripts():
         yield script(value, rng.choice(PLACES), rng.choice(STORES), rng.choice(["to", "note"]))
 
 
+def block(rng, depth):
+    parts = (
+        re.sub(r"\bB\b", lambda _: block(rng, depth - 1), rng.choice(BLOCKS))
+        if depth and rng.random() < 0.25
+        else rng.choice(STATEMENTS)
+        for _ in range(rng.randint(1, 4))
+    )
+    return "; ".join(parts)
+
+
+def sequence(rng):
+    """It has only the helpers that it uses, since those could undo any statement."""
+    body = f"{block(rng, 2)}; END".replace("END", f"return {rng.choice(ENDINGS)}")
+    helpers = "".join(text for call, text in HELPERS.items() if call in body)
+    return re.sub(r"\bV\b", "$json.output", PRELUDE + helpers + body)
+
+
+def traps():
+    return [re.sub(r"\bV\b", "$json.output", f"{PRELUDE}{each}; return kept") for each in TRAPS]
+
+
 def is_found(text):
     """Code that isn't followed passes on all that it mentions."""
     reader = parsed_code(text)
     found = reader and [*reader.result(("json", "to")), *reader.result(("to",))]
     return found is None or any(
-        overlaps(each.field, ("output",)) and not each.is_figure for each in found
+        overlaps(each.field, (name,)) and not each.is_figure
+        for each in found
+        for name in ("output", "to")
     )
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
-def test_text_that_arrives_is_never_lost():
-    texts = list(scripts())
+def in_node(texts):
+    """The scripts in which the text arrives, and those in which it doesn't that are followed."""
     done = subprocess.run(
         ["node", "-e", RUNNER], input=json.dumps(texts), capture_output=True, text=True, check=True
     )
     results = dict(zip(texts, json.loads(done.stdout), strict=True))
     arriving = [text for text, arrives in results.items() if arrives]
     others = [text for text, arrives in results.items() if arrives is False and parsed_code(text)]
+    return arriving, others
+
+
+@needs_node
+def test_text_that_arrives_is_never_lost():
+    arriving, others = in_node(list(scripts()))
     assert len(arriving) > 600 and len(others) > 150
     assert [text for text in arriving if not is_found(text)] == []
     assert sum(map(is_found, others)) < len(others) / 2
+
+
+@needs_node
+def test_text_is_never_lost_for_the_order_of_statements():
+    rng = random.Random(1)
+    arriving, others = in_node([*traps(), *(sequence(rng) for _ in range(800))])
+    assert set(traps()) < set(arriving) and len(arriving) > 300 and len(others) > 200
+    assert [text for text in arriving if not is_found(text)] == []
+    assert sum(map(is_found, others)) < len(others) * 0.7
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("let to = $json.output; to = 'me'; return { to }", "safe"),
+        ("let to = $json.output; if (x) to = 'me'; return { to }", "steered"),
+        ("let to = 'me'; const mail = { to }; to = $json.output; return mail", "safe"),
+        ("let to = 'me'; for (;;) { if (x) return { to }; to = $json.output }", "steered"),
+        (f"{PARSED} mail.to = $('In').item.json.from; return [{{ json: mail }}]", "safe"),
+        (f"{PARSED} delete mail.to; return {{ json: mail }}", "safe"),
+        (f"{PARSED} mail.to ||= 'me'; return {{ json: mail }}", "steered"),
+        # The answer may be a list of items, or have a `json` of its own.
+        (f"{PARSED} mail.to = 'me'; return mail", "steered"),
+        (f"{PARSED} mail.to = 'me'; mail[key] = $json.output; return {{ json: mail }}", "steered"),
+        (f"return items.map(() => {{ {PARSED} mail.to = 'me'; return {{ json: mail }} }})", "safe"),
+        (f"{MERGED} for (const each of items) each.json.cc = 'me'; return items", "steered"),
+        (f"{MERGED} for (const each of items) each.json.to = 'me'; return items", "safe"),
+        (f"{NOTE} return {{ to: 'me', note: new Note($json.output).text() }}", "safe"),
+        (f"{NOTE} return {{ to: new Note($json.output).text() }}", "steered"),
+    ],
+)
+def test_order_of_statements_and_classes(text, expected):
+    nodes = {"In": INBOX, "AI": agent(), "Code": code(text), "Send": send(expr("$json.to"))}
+    assert verdict("In -> AI -> Code -> Send", **nodes) == expected
 
 
 @pytest.mark.parametrize(

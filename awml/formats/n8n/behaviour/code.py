@@ -49,15 +49,21 @@ def given_to_code(node: Node) -> list[Reference]:
     return [own(), *found] if node.is_langchain else list(found)
 
 
+def javascript_of(node: Node) -> str:
+    """Empty for Python that can't be translated."""
+    text, is_python, _ = code_of(node)
+    if not is_python:
+        return text
+    from awml.formats.n8n.syntax.python.translation import as_javascript
+
+    return as_javascript(text) or ""
+
+
 def reader_for(node: Node) -> "CodeReader | None":
     """None if the code can't be followed."""
     from awml.formats.n8n.syntax.javascript.reader import parsed_code
 
-    text, is_python, _ = code_of(node)
-    if is_python:
-        from awml.formats.n8n.syntax.python.translation import as_javascript
-
-        text = as_javascript(text) or ""
+    text = javascript_of(node)
     return parsed_code(text) if text and not node.is_langchain else None
 
 

@@ -19,6 +19,7 @@ from awml.formats.n8n.syntax.javascript.tree import (
     arguments,
     callee,
     child,
+    is_class_member,
     key_of,
     method_of,
     names_in,
@@ -31,8 +32,8 @@ _BLOCKS = ("catch_clause", "for_in_statement", "for_statement", "statement_block
 _NAMES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _UNFOLLOWED_SYNTAX = frozenset(
     (
-        "class",
-        "class_declaration",
+        "class_heritage",
+        "class_static_block",
         "generator_function",
         "generator_function_declaration",
         "with_statement",
@@ -84,6 +85,8 @@ class _Scope:
         self.home: _Scope = outer.home if outer and outer.function == function else self
         """Where `var` declares."""
         self.variables: dict[str, Variable] = {}
+        self.has_an_instance: bool = outer is not None and outer.has_an_instance
+        """Whether its `this` is that of a class."""
 
     def find(self, name: str) -> Variable | None:
         scope: _Scope | None = self
@@ -96,8 +99,13 @@ class Bindings:
     def __init__(self, root: Syntax) -> None:
         self.input, self._other_nodes = Variable(holds_items=True), dict[str, Variable]()
         self.globals: defaultdict[str, Variable] = defaultdict(Variable)
+        self.instances = Variable()
+        """One object stands for every class and all of their instances."""
         self.calls: dict[Syntax, int] = {}
         """Each with the function that it is in."""
+        self.statements: list[tuple[Syntax, int]] = []
+        """The same for those that are one expression."""
+        self.bodies = {root.id: root}
         self.pairs: list[Syntax] = []
         self.writes: list[Write] = []
         self.names: dict[Syntax, _Scope] = {}
@@ -109,8 +117,8 @@ class Bindings:
         self.keeps_functions = False
         """Whether a function may get anywhere but to the method that it is written for."""
         self._methods: dict[Syntax, tuple[LibraryRow | None, list[Syntax]]] = {}
-        self._walk(root)
         self._resolved: dict[Syntax, Variable] = {}
+        self._walk(root)
         self.free_names: set[str] = set()
         for name, scope in self.names.items():
             if variable := scope.find(text := text_at(name)):
@@ -131,6 +139,10 @@ class Bindings:
 
     def returned(self, function: Syntax) -> list[Syntax]:
         return self._returns[function.id]
+
+    def function_of(self, name: Syntax) -> int | None:
+        """The one in which a name is read."""
+        return self.names[name].function if name in self.names else None
 
     def is_declared(self, name: Syntax) -> bool:
         return name in self._resolved
@@ -154,7 +166,7 @@ class Bindings:
 
     def held_by(self, syntax: Syntax) -> tuple[Variable, ItemField] | None:
         """As `variable`, for any expression that is a name, or that gives a node's items."""
-        if syntax.type in _NAMES:
+        if syntax.type in _NAMES or syntax in self._resolved:
             return self.variable(syntax)
         if syntax.type != "call_expression" or not self.is_n8ns(syntax):
             return None
@@ -219,12 +231,17 @@ class Bindings:
             if kind in _NAMES:
                 self.names[syntax] = scope
             elif kind == "property_identifier":
-                self.properties.add(text_at(syntax))
+                # A class's own constructor isn't the way to `Function` that any other is.
+                if (key := text_at(syntax)) != "constructor" or not is_class_member(syntax.parent):
+                    self.properties.add(key)
             elif kind not in LEAVES:
                 if kind in FUNCTIONS:
                     scope = self._function(syntax, scope)
                 elif kind in _BLOCKS:
                     scope = _Scope(scope, scope.function)
+                elif kind == "class_body":  # Its fields get their values later, as in a function.
+                    scope, self.bodies[syntax.id] = _Scope(scope, syntax.id), syntax
+                    scope.has_an_instance = True
                 if note := _NOTES.get(kind):
                     note(self, syntax, scope)
                 elif kind in _UNFOLLOWED_SYNTAX:
@@ -239,9 +256,12 @@ class Bindings:
         elif name := function.child_by_field_name("name"):
             self._declare(name, outer.home, function)
         scope = _Scope(outer, function.id)
+        if scope.has_an_instance and function.type != "arrow_function":
+            scope.has_an_instance = is_class_member(function)
         for parameter in parameters_of(function):
             self._declare(parameter, scope)
-        if (body := child(function, "body")).type != "statement_block":
+        body = self.bodies[function.id] = child(function, "body")
+        if body.type != "statement_block":
             self._returns[function.id].append(body)
         return scope
 
@@ -294,9 +314,23 @@ class Bindings:
     def _object(self, syntax: Syntax, scope: _Scope) -> None:
         self.pairs += [each for each in parts_of(syntax) if each.type != "spread_element"]
 
+    def _statement(self, syntax: Syntax, scope: _Scope) -> None:
+        self.statements.append((syntax, scope.function))
+
+    def _class(self, syntax: Syntax, scope: _Scope) -> None:
+        self._resolved[syntax] = self.instances
+        if name := syntax.child_by_field_name("name"):
+            self._declare(name, scope, syntax)
+        for member in parts_of(child(syntax, "body")):
+            self.pairs.append(member)
+            stored = Stored((key_of(member) or ANY_KEY,), child(member, "value"))
+            self.instances.values[stored] = None
+
     def _this(self, syntax: Syntax, scope: _Scope) -> None:
-        is_n8ns = syntax.parent is not None and text_at(syntax.parent) == "this.helpers"
-        self.is_followed = self.is_followed and is_n8ns
+        if scope.has_an_instance:
+            self._resolved[syntax] = self.instances
+        elif text_at(syntax.parent) != "this.helpers":
+            self.is_followed = False
 
 
 def _is_a_callback(function: Syntax) -> bool:
@@ -319,6 +353,9 @@ _NOTES = {
     "augmented_assignment_expression": Bindings._assignment,
     "call_expression": Bindings._call,
     "catch_clause": Bindings._catch,
+    "class": Bindings._class,
+    "class_declaration": Bindings._class,
+    "expression_statement": Bindings._statement,
     "for_in_statement": Bindings._loop,
     "lexical_declaration": Bindings._declaration,
     "new_expression": Bindings._call,

@@ -12,6 +12,7 @@ from awml.formats.n8n.syntax.javascript.tree import (
     ANY_KEY,
     ANYWHERE,
     CALLS,
+    EACH_KEY,
     FUNCTIONS,
     INDEX,
     KEYS,
@@ -33,7 +34,6 @@ _MAX_STEPS = 20_000
 _MOST_VALUES = 400
 """Of one variable. Past either limit, the code isn't followed."""
 _LONGEST_PATH = MAX_FIELD + 4
-_EACH_KEY = "\0each"
 _CALLED = "\0called"
 """In place of the key that is written, where the functions that a callee may be are wanted."""
 
@@ -73,6 +73,8 @@ class Mutations:
         self._steps, self._has_grown = 0, True
         self.callees: dict[Syntax, list[Syntax]] = {}
         """For each call that isn't of a built-in, the code's own functions that it may run."""
+        self.changes: dict[Stored, ItemField] = {}
+        """The variables' values that are stored inside an object, each with the path written."""
         while self._has_grown and bindings.is_followed:
             self._has_grown = False
             # An index is known for a number only once every plain name has its values.
@@ -103,8 +105,9 @@ class Mutations:
         if stored.value.type not in LITERALS:
             for holder, path in list(self._holders(place, stored.written)):
                 if isinstance(holder, Variable):
-                    written = path[:-1] if path[-1] == _EACH_KEY else path
-                    self._put(holder, stored._replace(written=written))
+                    change = stored._replace(written=path[:-1] if path[-1] == EACH_KEY else path)
+                    self.changes[change] = path
+                    self._put(holder, change)
 
     def _call(self, call: Syntax, caller: int) -> None:
         row, given = self._bindings.builtin(call)
@@ -121,17 +124,19 @@ class Mutations:
         for at, value in enumerate(given[1:]):
             if does is Builtin.EXTEND:
                 # Each field keeps its key, so the value is stored at the object's own path.
-                self._write(given[0], Stored((_EACH_KEY,), value, (), caller))
+                self._write(given[0], Stored((EACH_KEY,), value, (), caller))
             elif does in (Builtin.ADD, Builtin.STORE):
                 step = KEYS if does is Builtin.STORE and at == 0 else INDEX
                 self._write(given[0], Stored((step,), value, (), caller))
 
     def _unlisted_call(self, call: Syntax, caller: int) -> None:
-        functions = self._functions(callee(call))
+        is_new = call.type == "new_expression"
+        functions = self._functions(callee(call), ("constructor",) if is_new else ())
         if functions != self.callees.get(call, []):
             self.callees[call], self._has_grown = functions, True
         given = arguments(call)
         for function in functions:
+            self._lend(function, method_of(call)[0])
             parameters = parameters_of(function)
             is_spread = any(
                 each.type in ("rest_pattern", "spread_element") for each in (*given, *parameters)
@@ -167,21 +172,27 @@ class Mutations:
             passed = [sums if given[2:] else [*sums, element], [element]]
         else:
             passed = []
+        self._lend(function, *given[2:])
         for at, parameter in enumerate(parameters_of(function)):
             is_listed = at < len(passed) and parameter.type != "rest_pattern"
             for stored in passed[at] if is_listed else anything:
                 self._bind(parameter, stored)
 
+    def _lend(self, function: Syntax, *receivers: Syntax | None) -> None:
+        """A class's method may be called on any object, which is then its `this`."""
+        for receiver in filter(None, receivers) if function.type == "method_definition" else ():
+            self._put(self._bindings.instances, Stored((), receiver))
+
     def _bind(self, parameter: Syntax, stored: Stored) -> None:
         for name, taken in names_in(parameter):
             self._put(self._bindings.variable(name)[0], stored._replace(taken=stored.taken + taken))
 
-    def _functions(self, syntax: Syntax) -> list[Syntax]:
+    def _functions(self, syntax: Syntax, field: ItemField = ()) -> list[Syntax]:
         if syntax.type in FUNCTIONS:
             return [syntax]
         if not self._bindings.keeps_functions or syntax.type in LITERALS:
             return []
-        holders = self._holders(syntax, (_CALLED,))
+        holders = self._holders(syntax, (*field, _CALLED))
         return [each for each, _ in holders if not isinstance(each, Variable)]
 
     def _holders(
@@ -236,6 +247,8 @@ class Mutations:
             not row.gives_text or does in _MAKING_TEXT or name.startswith(("replace", "sub"))
         ):
             return
+        if not row and call.type == "new_expression":
+            yield callee(call), path
         if does in PICKING:
             yield from ((each, (INDEX, *path)) for each in given[:1])
         elif does in KEEPING and name != "Map":

@@ -1,12 +1,12 @@
 """Which references can end up in one field of what a piece of JavaScript gives.
 
-The order of statements is ignored, so a variable holds whatever is ever put in it. A list stands
-for its elements. Conditions, lookup keys and arithmetic choose among values and add no text.
+A variable holds whatever is ever put in it, unless the order of statements proves otherwise. A list
+stands for its elements. Conditions, lookup keys and arithmetic choose among values and add no text.
 Anything with no rule is made of all its parts.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -14,8 +14,9 @@ from tree_sitter import Node as Syntax
 
 from awml.automation.knowledge.libraries import Builtin
 from awml.automation.scripts.parsing import parts_of, text_at
-from awml.formats.n8n.syntax.javascript.bindings import Bindings, Variable
+from awml.formats.n8n.syntax.javascript.bindings import Bindings, Stored, Variable
 from awml.formats.n8n.syntax.javascript.mutation import KEEPING, PICKING, Mutations
+from awml.formats.n8n.syntax.javascript.order import Order
 from awml.formats.n8n.syntax.javascript.tree import (
     ANY_KEY,
     ANYWHERE,
@@ -77,7 +78,9 @@ class CodeReader:
     @cached_property
     def is_followed(self) -> bool:
         """Whether any question can be answered. Ask this first."""
-        self._callees = Mutations(self.bindings).callees
+        mutations = Mutations(self.bindings)
+        self._callees = mutations.callees
+        self.order = Order(self.bindings, mutations.changes, self.root.id)
         return self.bindings.is_followed
 
     def result(self, field: ItemField) -> list[Reference]:
@@ -150,6 +153,9 @@ class CodeReader:
         yield asked.of(child(asked.syntax, "alternative"), asked.path)
 
     def _name(self, asked: _Question) -> _Steps:
+        if replaced := self.order.replaced(asked.syntax, asked.path):
+            yield asked.of(*replaced)
+            return
         variable, prefix = self.bindings.variable(asked.syntax)
         path = prefix + asked.path
         if variable is self.bindings.input:
@@ -160,7 +166,7 @@ class CodeReader:
                 yield Reference(Root.MODEL)
             elif name.startswith("$") and (root := root_of_variable(name)):
                 yield Reference(root)
-        yield from _values(variable, path, asked)
+        yield from _values(variable, path, asked, self.order.values_of(asked.syntax))
 
     def _member(self, asked: _Question) -> _Steps:
         owner, step = child(asked.syntax, "object"), self.bindings.step_of(asked.syntax)
@@ -216,6 +222,8 @@ class CodeReader:
         if row and (row.gives_text or row.does is Builtin.NUMBER):
             yield from _result(row.does, method_of(call)[1], given, asked)
         elif not row:
+            if call.type == "new_expression":
+                yield asked.of(callee(call), path)
             functions = self._callees.get(call, ())
             yield from (asked.of(each, path)._replace(entered=each.id) for each in functions)
             yield from map(
@@ -239,6 +247,7 @@ class CodeReader:
 _RULES = {
     **dict.fromkeys((*LITERALS, "unary_expression", "update_expression"), CodeReader._no_text),
     **dict.fromkeys(("identifier", "shorthand_property_identifier"), CodeReader._name),
+    **dict.fromkeys(("class", "class_declaration", "this"), CodeReader._name),
     **dict.fromkeys(("array", "spread_element"), CodeReader._items),
     **dict.fromkeys(FUNCTIONS, CodeReader._function),
     **dict.fromkeys(MEMBERS, CodeReader._member),
@@ -284,9 +293,11 @@ def _result(does: Builtin, name: str, given: list[Syntax], asked: _Question) -> 
     return map(asked.of, given)
 
 
-def _values(variable: Variable, path: ItemField, asked: _Question) -> _Steps:
+def _values(
+    variable: Variable, path: ItemField, asked: _Question, some: Iterable[Stored] | None = None
+) -> _Steps:
     path = path[1:] if variable.holds_items and path[:1] == ("item",) else path
-    for written, value, taken, function, is_argument in variable.values:
+    for written, value, taken, function, is_argument in variable.values if some is None else some:
         if KEYS in taken or (is_argument and variable.function == asked.entered):
             continue
         # What a function leaves outside itself may be from any call of it.

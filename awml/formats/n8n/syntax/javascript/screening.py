@@ -15,6 +15,7 @@ from awml.formats.n8n.syntax.javascript.tree import (
     child,
     key_of,
     method_of,
+    unwrapped,
 )
 from awml.formats.n8n.syntax.references import FieldTest
 
@@ -42,7 +43,7 @@ def _tests(reader: CodeReader, found: Iterator[_Sides]) -> list[FieldTest]:
 
 class _Screen:
     def __init__(self, reader: CodeReader, needed: str) -> None:
-        self._bindings, self._needed = reader.bindings, needed
+        self._bindings, self._order, self._needed = reader.bindings, reader.order, needed
 
     def of_block(self, block: Syntax) -> Iterator[_Sides]:
         """What holds before the first statement that may let an item through."""
@@ -68,7 +69,9 @@ class _Screen:
         operator, parts = child(test, "operator").type, []
         left, right = child(test, "left"), child(test, "right")
         if operator in (("==", "===") if is_true else ("!=", "!==")):
-            yield from ((left, right), (right, left))
+            # What is equal to one of these is a test's result, and nobody's id.
+            if not {left.type, right.type} & {"true", "false"}:
+                yield from ((left, right), (right, left))
         elif operator == ("&&" if is_true else "||"):
             parts = [left, right]
         elif operator == "!":
@@ -85,15 +88,16 @@ class _Screen:
             yield from self.implied(part, depth + 1, is_true=is_true)
 
     def _sole_value(self, name: Syntax) -> list[Syntax]:
-        """What a variable is declared with, if nothing else is ever put in it."""
+        """What a variable is declared with or has surely been given, if it can hold no other."""
         if not self._bindings.is_declared(name):
             return []
         variable = self._bindings.variable(name)[0]
         is_set_again = any(
             self._bindings.variable(place)[0] is variable for place, _ in self._bindings.writes
         )
-        values = [each.value for each in variable.values if not (each.taken or each.written)]
-        return values if len(variable.values) == 1 and not is_set_again else []
+        held = self._order.values_of(name)
+        values = [each.value for each in held if not (each.taken or each.written)]
+        return values if len(held) == 1 and (not is_set_again or self._order.before(name)) else []
 
     def _of_result(self, value: Syntax) -> Iterator[_Sides]:
         """A list that was filtered or gathered, or an item whose needed field is a test's."""
@@ -137,7 +141,7 @@ class _Screen:
 
     def _needed_in(self, value: Syntax) -> list[Syntax] | None:
         """What the items that are written out hold in the needed field. None if it isn't known."""
-        if value.type == "array":
+        if (value := unwrapped(value)).type == "array":
             found = list(map(self._needed_in, parts_of(value)))
             return None if None in found else [each for some in found for each in some or ()]
         if value.type != "object" or not self._needed:

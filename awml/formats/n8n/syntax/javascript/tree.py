@@ -14,6 +14,8 @@ INDEX = "\0index"
 """A place in a list."""
 KEYS = "\0keys"
 """The text of an object's own keys."""
+EACH_KEY = "\0each"
+"""Those that an object gets from another, each with its own value."""
 ANYWHERE = "\0anywhere"
 """Any part of a value, at any depth. It ends a path."""
 
@@ -49,6 +51,12 @@ def child(syntax: Syntax, field: str) -> Syntax:
     return syntax.child_by_field_name(field) or syntax
 
 
+def unwrapped(syntax: Syntax) -> Syntax:
+    while syntax.type == "parenthesized_expression":
+        syntax = parts_of(syntax)[-1]
+    return syntax
+
+
 def arguments(call: Syntax) -> list[Syntax]:
     given = call.child_by_field_name("arguments")
     return parts_of(given) if given else []
@@ -65,6 +73,10 @@ def method_of(call: Syntax) -> tuple[Syntax | None, str]:
         key = function.child_by_field_name("property")
         return child(function, "object"), text_at(key) or string_in(child(function, "index")) or ""
     return None, text_at(function) if function.type in ("identifier", "import") else ""
+
+
+def is_class_member(syntax: Syntax | None) -> bool:
+    return bool(syntax and syntax.parent and syntax.parent.type == "class_body")
 
 
 def operands(call: Syntax) -> list[Syntax]:
@@ -109,7 +121,7 @@ def key_of(entry: Syntax) -> str | None:
     """The key of an entry of an object or a pattern. None for a spread."""
     if entry.type in ("spread_element", "comment"):
         return None
-    key = entry.child_by_field_name("key") or child(entry, "name")
+    key = entry.child_by_field_name("key") or child(child(entry, "name"), "property")
     if key.type in ("computed_property_name", "number"):
         return ANY_KEY
     return (string_in(key) or ANY_KEY) if key.type == "string" else text_at(key)

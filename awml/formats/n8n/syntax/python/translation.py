@@ -1,6 +1,7 @@
 """Python, as JavaScript that moves the same text to the same places, so one reader serves both.
 
-The result is never run. A condition, an index or a sum needn't come out the same.
+The result is never run. Its statements run in the same order, and a test that the reader can make
+anything of means the same. Any other test, an index or a sum needn't come out the same.
 """
 
 import ast
@@ -42,6 +43,12 @@ _METHODS = {
     "items": "Object.entries({0})",
     "keys": "Object.keys({0})",
     "values": "Object.values({0})",
+}
+_COMPARISONS: dict[tuple[type, ...], str] = {
+    (ast.Eq,): "({0} === {1})",
+    (ast.NotEq,): "({0} !== {1})",
+    (ast.In,): "({1}.includes({0}))",
+    (ast.NotIn,): "(!{1}.includes({0}))",
 }
 
 
@@ -105,28 +112,48 @@ class _Translator:
     def _listed(self, parts: Iterable[ast.AST | None]) -> str:
         return ", ".join(map(self._text, parts))
 
-    def _compound(self, part: ast.If | ast.While | ast.For | ast.Try) -> str:
-        """The order of statements doesn't count, so the branches follow one another."""
-        if isinstance(part, ast.Try):
-            return self._attempt(part)
-        head = self._loop(part) if isinstance(part, ast.For) else f"({self._text(part.test)})"
-        return f"{head};\n{self._block([*part.body, *part.orelse])}"
+    def _test(self, part: ast.expr) -> str:
+        """An expression of which only the truth is used."""
+        if not isinstance(part, ast.BoolOp):
+            return self._text(part)
+        joint = " && " if isinstance(part.op, ast.And) else " || "
+        return f"({joint.join(map(self._test, part.values))})"
+
+    def _either(self, part: ast.BoolOp) -> str:
+        """Unlike JavaScript's, an `and` may give an empty list, which is then filled."""
+        if isinstance(part.op, ast.And):
+            return f"[{self._listed(part.values)}].at(0)"
+        return f"({' || '.join(map(self._text, part.values))})"
+
+    def _comparison(self, part: ast.Compare) -> str:
+        form = _COMPARISONS.get(tuple(map(type, part.ops)), "(![{0}, {1}])")
+        return form.format(self._text(part.left), self._listed(part.comparators))
+
+    def _choice(self, part: ast.If) -> str:
+        otherwise = f" else {{\n{self._block(part.orelse)}}}" if part.orelse else ""
+        return f"if ({self._test(part.test)}) {{\n{self._block(part.body)}}}{otherwise}"
+
+    def _repetition(self, part: ast.While | ast.For) -> str:
+        head = self._loop(part) if isinstance(part, ast.For) else f"while ({self._test(part.test)})"
+        return f"{head} {{\n{self._block(part.body)}}}{self._perhaps(part.orelse)}"
+
+    def _perhaps(self, body: list[ast.stmt]) -> str:
+        return f"\nif (perhaps) {{\n{self._block(body)}}}" if body else ""
 
     def _attempt(self, part: ast.Try) -> str:
         """An error's text may quote anything that was raised, or that the attempt worked on."""
-        text = self._block([*part.body, *part.orelse, *part.finalbody])
+        handling = ""
         for handler in part.handlers:
             if handler.name:
                 used = (each for one in part.body for each in ast.walk(one))
                 names = self._listed(each for each in used if isinstance(each, ast.Name))
-                text += (
-                    f'try {{}} catch (error) {{ v_{handler.name} = "".concat(error, {names}) }}\n'
-                )
-            text += self._block(handler.body)
-        return text
+                handling += f'v_{handler.name} ||= "".concat(error, {names});'
+            handling += self._perhaps(handler.body)
+        body, last = self._block([*part.body, *part.orelse]), self._block(part.finalbody)
+        return f"try {{\n{body}}} catch (error) {{\n{handling}}} finally {{\n{last}}}"
 
     def _loop(self, part: ast.For | ast.comprehension) -> str:
-        return f"for ({self._text(part.target)} of {self._text(part.iter)}) {{}}"
+        return f"for ({self._text(part.target)} of {self._text(part.iter)})"
 
     def _function(self, part: ast.FunctionDef) -> str:
         given = part.args
@@ -134,7 +161,7 @@ class _Translator:
             raise _Unfollowed
         names = [each.arg for each in (*given.posonlyargs, *given.args)]
         pairs = zip(reversed(names), reversed(given.defaults), strict=False)
-        defaults = "".join(f"v_{name} = {self._text(value)};\n" for name, value in pairs)
+        defaults = "".join(f"v_{name} ||= {self._text(value)};\n" for name, value in pairs)
         head = ", ".join(f"v_{name}" for name in names)
         return f"v_{part.name} = function ({head}) {{\n{defaults}{self._scope(part.body, names)}}}"
 
@@ -176,14 +203,15 @@ class _Translator:
         return ("{}: {}" if is_text else "[{}]: {}").format(self._text(key), self._text(value))
 
     def _comprehension(self, part: ast.ListComp | ast.DictComp) -> str:
-        loops = "".join(
-            f"{self._loop(each)} [{self._listed(each.ifs)}];" for each in part.generators
-        )
+        loops = "".join(f"{self._loop(each)} {{}} " for each in part.generators)
+        tests = " && ".join(self._test(each) for one in part.generators for each in one.ifs)
         if isinstance(part, ast.DictComp):
             result = f"{{{self._entry(part.key, part.value)}}}"
         else:
             result = f"[{self._text(part.elt)}]"
-        return f"(() => {{ {loops} return {result} }})()"
+        if tests and isinstance(part, ast.ListComp):
+            return f"(() => {{ {loops} return {result} }})().filter(() => {tests})"
+        return f"(() => {{ {loops} [{tests}]; return {result} }})()"
 
     def _operation(self, part: ast.BinOp) -> str:
         """Any operator may make a text, or a collection that shares its operands' elements."""
@@ -220,12 +248,13 @@ class _Translator:
 def _constant(part: ast.Constant) -> str:
     if isinstance(part.value, str):
         return json.dumps(part.value, ensure_ascii=False).replace("${", "$ {")
-    return "(0)" if type(part.value) is int else "null"
+    return json.dumps(part.value) if isinstance(part.value, bool | None) else "(0)"
 
 
 _RULES: dict[type, Callable[[_Translator, Any], str]] = {
-    **dict.fromkeys((ast.Import, ast.ImportFrom, ast.Pass, ast.Break, ast.Continue), lambda *_: ""),
-    **dict.fromkeys((ast.If, ast.While, ast.For, ast.Try), _Translator._compound),
+    **dict.fromkeys((ast.Import, ast.ImportFrom, ast.Pass), lambda *_: ""),
+    **dict.fromkeys((ast.Break, ast.Continue), lambda _, part: type(part).__name__.lower()),
+    **dict.fromkeys((ast.For, ast.While), _Translator._repetition),
     **dict.fromkeys((ast.Assign, ast.AnnAssign, ast.NamedExpr), _Translator._assignment),
     **dict.fromkeys((ast.List, ast.Set, ast.Tuple), lambda t, part: f"[{t._listed(part.elts)}]"),
     **dict.fromkeys(
@@ -234,14 +263,15 @@ _RULES: dict[type, Callable[[_Translator, Any], str]] = {
     ast.Attribute: lambda t, part: f"{t._text(part.value)}[{json.dumps(part.attr)}]",
     ast.AugAssign: _Translator._addition,
     ast.BinOp: _Translator._operation,
-    ast.BoolOp: lambda t, part: f"({' || '.join(map(t._text, part.values))})",
+    ast.BoolOp: _Translator._either,
     ast.Call: _Translator._call,
-    ast.Compare: lambda t, part: f"(![{t._listed([part.left, *part.comparators])}])",
+    ast.Compare: _Translator._comparison,
     ast.Constant: lambda _, part: _constant(part),
     ast.Dict: _Translator._dictionary,
     ast.Expr: lambda t, part: f"({t._text(part.value)})",
     ast.FormattedValue: lambda t, part: t._listed([part.value, part.format_spec]),
     ast.FunctionDef: _Translator._function,
+    ast.If: _Translator._choice,
     ast.IfExp: lambda t, part: "({} ? {} : {})".format(
         *map(t._text, (part.test, part.body, part.orelse))
     ),
@@ -251,5 +281,8 @@ _RULES: dict[type, Callable[[_Translator, Any], str]] = {
     ast.Return: lambda t, part: f"return {t._text(part.value)}",
     ast.Starred: lambda t, part: f"...{t._text(part.value)}",
     ast.Subscript: _Translator._subscript,
-    ast.UnaryOp: lambda t, part: f"(!{t._text(part.operand)})",
+    ast.Try: _Translator._attempt,
+    ast.UnaryOp: lambda t, part: ("(!{})" if isinstance(part.op, ast.Not) else "(![{}])").format(
+        t._test(part.operand)
+    ),
 }
