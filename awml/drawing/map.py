@@ -11,9 +11,10 @@ from awml.drawing.board import board, is_for_a_board
 from awml.drawing.elements import add_verdicts, part_node, subjects_of
 from awml.drawing.model import Arrow, Drawing, End, Group, Node
 from awml.drawing.notation import TINTS
+from awml.drawing.steps import canvas_of
 from awml.drawing.verdicts import Verdicts, across, worst
-from awml.model import Exposure, Kind, LineKind, Part
-from awml.wording import count
+from awml.model import Exposure, Item, Kind, LineKind, Part
+from awml.wording import count, quote
 
 _COUNTED = Kind.AI, Kind.CODE, Kind.PERSON, Kind.REVIEW, Kind.APPROVAL, Kind.OUTSIDE
 
@@ -25,6 +26,18 @@ def picture_map(verdicts: Verdicts) -> Drawing:
     passed -= {flow.file for flow in flows}
     flows += (flow for flow in project.flows if flow.file in passed)
     return board(flows, verdicts) if is_for_a_board(flows) else workflow_map(verdicts)
+
+
+def picture_of_part(narrowed: Drawing, focus: str, verdicts: Verdicts) -> Drawing:
+    """What `--focus` has left of a map, as cards if that holds a real automation."""
+    subjects = (each.subject for each in (*narrowed.groups, *narrowed.nodes))
+    homes, every = {each.home for each in subjects if isinstance(each, Item)}, _shown(verdicts)
+    flows = [flow for flow in every if flow.home in homes]
+    if not any(canvas_of(flow.workflow) for flow in flows):
+        return narrowed
+    drawing, shown = board(flows, verdicts), f"{len(flows):,} of {count(len(every), 'workflow')}"
+    drawing.left_out = f"Only what leads to and from {quote(focus)} is shown: {shown}."
+    return drawing
 
 
 def workflow_map(verdicts: Verdicts) -> Drawing:

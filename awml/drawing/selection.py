@@ -7,7 +7,7 @@ from awml.analysis.flow import Flow
 from awml.drawing import DIRECTIONS, FORMATS
 from awml.drawing.elements import show_ids, subjects_of
 from awml.drawing.finding_view import finding_view
-from awml.drawing.map import picture_map, workflow_map
+from awml.drawing.map import picture_map, picture_of_part, workflow_map
 from awml.drawing.marking import Marker, Numbered, numbered
 from awml.drawing.model import Direction, Drawing
 from awml.drawing.narrowing import around, focused
@@ -57,6 +57,8 @@ def drawing_for(run: Run, wanted: Wanted, *, as_data: bool = False) -> Drawing:
     else:
         drawing = _whole(wanted, verdicts, as_data=as_data)
         drawing = drawing if wanted.focus is None else focused(drawing, wanted.focus, wanted.depth)
+        if wanted.focus is not None and drawing.view == "map" and not as_data:
+            drawing = picture_of_part(drawing, wanted.focus, verdicts)
         drawing = drawing if as_data else Marker(verdicts).marked(drawing)
     if wanted.direction:
         drawing.direction = direction

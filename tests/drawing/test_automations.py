@@ -185,6 +185,16 @@ def test_a_leak_across_formats_and_repositories_is_red_on_the_map(system):
     }
 
 
+def test_a_map_with_a_focus_is_still_cards(system, write):
+    write(f"shop/{WORKFLOWS}/build.yml", BUILD)
+    ids = {
+        each["label"]: each["id"] for each in json.loads(awml.draw(system, format="json"))["groups"]
+    }
+    drawn = svg(system, focus=ids["Mail becomes issues"])
+    assert colours(drawn) == colours(svg(system))
+    assert "3 of 4 workflows" in drawn and "build" not in drawn and ": Allow" not in drawn
+
+
 def test_its_picture_and_each_workflows_own_follow_it_too(system):
     way = " ".join(map(words, figures(svg(system, finding=1), "node")))
     assert re.search(
