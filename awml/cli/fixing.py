@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from awml.cli.output import emit_patch, tell
 from awml.source.editing.unified import row_edits, unified_diff
-from awml.wording import count, printable
+from awml.wording import count, listing, printable
 from awml.workspace.fixing import FixedFile, held_back, is_asked_for, sure_fixes
 from awml.workspace.repairing import Repairs, repaired
 from awml.workspace.workspace import Run, Workspace
@@ -71,4 +71,6 @@ def _tell_outcomes(repairs: Repairs, done: str, unwritten: set[str]) -> None:
         if not patch:
             tell(printable(f"{place}: left as it was, since {reason}"))
         elif unwritten.isdisjoint(each.source.file for each in patch.fixes):
-            tell(printable(f"{place}: {done}. {patch.title} ({patch.consequences})"))
+            others = [each.source.file for each in patch.fixes if each.source.file != found.file]
+            where = f" by a change to {listing(others)}" if len(others) == len(patch.fixes) else ""
+            tell(printable(f"{place}: {done}{where}. {patch.title} ({patch.consequences})"))

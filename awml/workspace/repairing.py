@@ -147,16 +147,23 @@ class _Rehearsal:
             changes, after = self.try_out(chosen)
         except _Refused:
             return {}
+        cleared = self._cleared_in(after, self._unit_of(findings[0]))
+        if not {each.file for each in cleared} <= {each.file for each in chosen}:
+            # Which of the patches cleared another file's failure shows only one by one.
+            self.restore(changes)
+            return {}
         self._keep(chosen, after)
         return {f: (p, {x.source: changes[x.source] for x in p.fixes}) for f, p in chosen.items()}
 
     def _keep(self, made: Mapping[Finding, Patch], after: Run) -> None:
         unit, patches = self._unit_of(next(iter(made))), {f.file: p for f, p in made.items()}
-        left = set(map(_place, steered(after)))
-        for each in steered(self._runs[unit]):
-            if _place(each) not in left:
-                self._cleared[_place(each)] = patches.get(each.file, next(iter(made.values())))
+        for each in self._cleared_in(after, unit):
+            self._cleared[_place(each)] = patches.get(each.file, next(iter(made.values())))
         self._runs[unit] = after
+
+    def _cleared_in(self, after: Run, unit: tuple[str, ...]) -> list[Finding]:
+        left = set(map(_place, steered(after)))
+        return [each for each in steered(self._runs[unit]) if _place(each) not in left]
 
     def mend(self, found: Finding) -> tuple[Patch, Changes]:
         """Make the first patch that holds. Raises _Refused, with the first one's fault."""

@@ -72,6 +72,19 @@ def test_several_files_are_mended_and_only_those_asked_for():
     assert awml.repair(".", write=True).mended == 3 and awml.check(".").ok
 
 
+def test_a_repair_in_another_file_names_that_file(cli):
+    called = workflow(shell_agent("${{ github.event.comment.body }}"), on="workflow_call")
+    calls = {name: {"uses": f"./.github/workflows/{name}.yml"} for name in "bc"}
+    files = {f".github/workflows/{name}.yml": called for name in "bc"}
+    lay_out(workflow(jobs=calls, on="issue_comment"), files | {".github/workflows/d.yml": CODER})
+    told = cli("check", "--fix", "--unsafe-fixes").err
+    assert re.findall(r"(\w)\.yml:\d+: repaired(?: by a change to (\S+))?\. ", told) == [
+        ("b", FILE),
+        ("c", FILE),
+        ("d", ""),
+    ]
+
+
 def test_a_patch_that_would_change_an_alias_is_refused():
     text = TRIAGE.replace(
         "on:\n  issues:\n    types: [opened]", "on: {schedule: [{cron: 0 0 * * *}]}"
