@@ -44,7 +44,8 @@ def board(flows: Sequence[Flow], verdicts: Verdicts) -> Drawing:
     if len(by_repository) > _MOST_REPOSITORIES_OPENED or (
         several and len(flows) > _MOST_WORKFLOWS_OPENED
     ):
-        chart.drawing.title += f" in {count(len(by_repository), 'repository', 'repositories')}"
+        nouns = ("repository", "repositories") if repositories.are_checkouts else ("folder",)
+        chart.drawing.title += f" in {count(len(by_repository), *nouns)}"
         for name, own in by_repository.items():
             chart.add_repository(name, own)
     else:

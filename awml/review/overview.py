@@ -32,6 +32,7 @@ class Overview(NamedTuple):
     """The worst first."""
     total: Counts
     worst: list[Finding]
+    are_checkouts: bool
 
     @property
     def shown(self) -> list[Counts]:
@@ -71,6 +72,7 @@ def overview(run: Run, agents: Iterable[AgentRow]) -> Overview:
         sorted(by_name.values(), key=_worst_first),
         _added(f"All {len(by_name):,}", by_name.values()),
         sorted(judged, key=gravity)[:MOST_FINDINGS],
+        repositories.are_checkouts,
     )
 
 

@@ -22,6 +22,8 @@ class Repositories:
         taken = Counter(map(os.path.basename, roots))
         self.project = _name(shared)
         """The one repository, or the folder that holds them all."""
+        self.are_checkouts = all(map(self._is_checkout, roots))
+        """False if any is only a folder, as of loose exports."""
         self._names = {
             root: _name(root, shared if taken[os.path.basename(root)] > 1 else "") for root in roots
         }

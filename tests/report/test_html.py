@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -133,6 +134,13 @@ def test_failures_have_the_first_numbers(write, cli):
     write("b.yaml", workflow("t trigger untrusted: true; s code; o outside", "t => s -> o"))
     page = cli("check", "--format", "html").out
     assert set(re.findall(r">((?:failure|warning) \d)<", page)) == {"failure 1", "warning 2"}
+
+
+def test_only_a_repository_is_called_one(cli):
+    shutil.copytree(ROOT / "fixtures/n8n", "flows")
+    assert "<th>Folder</th>" in cli("check", "flows", "--format", "html").out
+    Path("flows/.github/workflows").mkdir(parents=True)
+    assert "<th>Repository</th>" in cli("check", "flows", "--format", "html").out
 
 
 def test_other_cores_paint_the_same_page():
