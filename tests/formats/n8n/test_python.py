@@ -90,6 +90,7 @@ STATEMENTS = (
     *("a = {'to': V}", "a = {}", "a = b", "b = a", "a = {**b}", "a = b and {}", "a['to'] = []"),
     *("a['to'] = 'x'", "a['to'] = 'x'", "a['to'] = s", "a['to'] = V", "b['to'] = V", "b |= a"),
     *("b.update({'to': V})", "b.setdefault('to', V)", "t = [s for s in 'x']", "t = (s := V)"),
+    *("del a['to']", "t = [a, b]\ndel t[0], t[1:]\nt[0]['to'] = V"),
     "def put(s='x'):\n    a['to'] = s\nput(V)",
 )
 BLOCKS = (
@@ -220,6 +221,10 @@ def test_text_is_never_lost_for_the_order_of_statements():
     assert len(arriving) > 150 and len(others) > 50
     assert [text for text in arriving if not is_found(text)] == []
     assert sum(map(is_found, others)) < len(others) * 0.7
+
+
+def test_a_field_that_is_deleted_holds_no_text():
+    assert not is_found("a = {'to': _json['output']}\ndel a['to']\nreturn {'json': a}")
 
 
 def test_code_that_lets_a_stranger_through_is_no_test_of_the_sender():

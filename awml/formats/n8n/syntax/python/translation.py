@@ -267,6 +267,7 @@ _RULES: dict[type, Callable[[_Translator, Any], str]] = {
     ast.Call: _Translator._call,
     ast.Compare: _Translator._comparison,
     ast.Constant: lambda _, part: _constant(part),
+    ast.Delete: lambda t, part: ";".join(f"delete {t._text(each)}" for each in part.targets),
     ast.Dict: _Translator._dictionary,
     ast.Expr: lambda t, part: f"({t._text(part.value)})",
     ast.FormattedValue: lambda t, part: t._listed([part.value, part.format_spec]),
