@@ -13,6 +13,7 @@ from awml.automation.sites import Site
 from awml.formats.github.knowledge.actions import actions
 from awml.formats.github.model_detection import ModelDetector
 from awml.formats.github.mounts import MOUNTS, Mounts, is_mounted, mount_of
+from awml.formats.github.script_survey import Surveyor
 from awml.formats.github.settings import GithubSection
 from awml.formats.github.syntax.workflow import (
     Job,
@@ -71,14 +72,13 @@ class Repository:
         self.detector = ModelDetector(
             self.agents, self.source, self.action, self.names_in, self.checked_out_by
         )
+        self.survey = Surveyor(self.detector.files).survey
         self.broken: list[Unreadable] = []
         """Local actions that aren't YAML, and workflows past a limit."""
         self.useful_effort: dict[str, dict[Hashable, int]] = {}
         """By the text of a script that ran out, and all that it was given: how much of it told."""
         self.charges: dict[str, int] = {}
         """What each of those cost its step, which later runs are charged too."""
-        self.is_inert: dict[Hashable, bool] = {}
-        """For a script: whether it is long, and nothing in it reaches GitHub or a model."""
         self.followed: set[MappingNode] = set()
         """The steps that some run has reached."""
         self.users: dict[Source, dict[JobStep, None]] = {}

@@ -30,7 +30,6 @@ class ScriptFiles:
         self._names_in = cache(lambda folder: frozenset(names_in(folder)))
         self._is_there = cache(self._is_listed)
         self.leading_from = cache(self._leading_from)
-        self.may_list_items = cache(self._may_list_items)
 
     def _files_run(self, code: str, folders: Iterable[str], roots: Sequence[str] = ()) -> list[str]:
         """Those that some commands may run, which start in one of the folders."""
@@ -91,14 +90,6 @@ class ScriptFiles:
             further = [each for each in self.leading_from(path) if each not in seen]
             waiting += further
             seen.update(further)
-
-    def code_from(self, code: str, path: str) -> Iterator[str]:
-        """As `code_run_by`, for the code of a file."""
-        folder = posixpath.dirname(path)
-        return self.code_run_by(code, [folder, posixpath.dirname(folder)])
-
-    def _may_list_items(self, code: str, path: str) -> bool:
-        return any(map(references.may_list_items, self.code_from(code, path)))
 
     def _leading_from(self, path: str) -> list[str]:
         """The files that a file may itself run or import."""

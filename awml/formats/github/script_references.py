@@ -25,11 +25,6 @@ _PROGRAMS = ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".rb", ".pl", "
 _MODULE_FILES = "", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts"
 _PACKAGE_MANAGERS = frozenset(("npm", "pnpm", "yarn", "bun"))
 _PYTHON_INSTALLERS = frozenset(("pip", "pip3", "pipx", "uv", "poetry", "pdm", "hatch", "rye"))
-_REACHES_GITHUB = re.compile(
-    r"gh(?<!\wgh)(?![\w-])|glab|jira|octokit|@actions/|(?:from|import) github|api\.github|/repos/"
-    r"|pull/|github_(?:api|graphql|event|head_ref)|go-github"
-)
-_ITEMS = re.compile(r"issues|pulls|discussions|pull_?requests|(?:issue|pr)\W{1,5}list")
 _NAMED_MODULE = re.compile(r"""import_(?:module|_)\(["']([\w.]+)""")
 
 
@@ -62,15 +57,6 @@ def _python_files(module: str) -> tuple[str, ...]:
     name = module.lstrip(".")
     path = "../" * max(0, len(module) - len(name) - 1) + name.replace(".", "/")
     return f"{path}.py", f"{path}/__init__.py", f"{path}/__main__.py"
-
-
-def reaches_github(code: str) -> bool:
-    """Whether some code has a word that any has which fetches text, or starts a workflow."""
-    return bool(_REACHES_GITHUB.search(code.lower()))
-
-
-def may_list_items(code: str) -> bool:
-    return bool(_ITEMS.search(code.lower())) and reaches_github(code)
 
 
 def is_command_text(path: str) -> bool:

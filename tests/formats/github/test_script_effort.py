@@ -138,6 +138,15 @@ def test_a_long_build_that_no_text_can_come_to_is_not_followed(efforts):
     assert not efforts
 
 
+@pytest.mark.parametrize(("event", "is_followed"), [("push", False), ("schedule", True)])
+def test_a_long_build_that_lists_nothing_is_followed_only_if_nobody_starts_it(
+    efforts, event, is_followed
+):
+    code = "import os, helper\nos.system('gh release list')\n" + LONG
+    report(before_an_agent(run("python a.py"), event), {"a.py": code, "helper.py": "import openai"})
+    assert bool(efforts) == is_followed
+
+
 def test_a_long_script_is_followed_if_what_it_imports_fetches():
     files = {"build.py": "import fetching\n" + LONG, "fetching.py": "import os\n" + LISTS}
     assert verdict(before_an_agent(run("python build.py")), files) == "steered"
@@ -153,7 +162,7 @@ def test_a_long_script_is_followed_if_it_is_given_text(given, expected):
 
 
 def test_a_costly_build_that_turned_out_to_do_nothing_is_followed_once(efforts):
-    code = "# Not for api.github.com.\n" + "print(str(1), str(2))\n" * 3000
+    code = "# Not for gh issue list.\n" + "print(str(1), str(2))\n" * 3000
     report(before_an_agent(run("python build.py"), ["push", "schedule"]), {"build.py": code})
     assert len(efforts) == 1
 

@@ -10,7 +10,7 @@ from awml.automation.scripts.values import Value, derived
 from awml.formats.github.interpret.host.process import StepState
 from awml.formats.github.interpret.payload import EVENT_FILE
 from awml.formats.github.interpret.runs import AgentRun
-from awml.formats.github.script_references import reaches_github
+from awml.formats.github.interpret.scenario import Starter
 
 _COSTLY = 10_000
 """The effort below which a script that is given up is simply tried again."""
@@ -132,18 +132,13 @@ class Rations:
         return not self._repository.detector.product_in(script.text)
 
     def _is_inert(self, script: Script) -> bool:
-        known, key = self._repository.is_inert, (script.text, script.path)
-        if key not in known:
-            known[key] = self._reaches_nothing(script)
-        return known[key]
-
-    def _reaches_nothing(self, script: Script) -> bool:
-        detector, length = self._repository.detector, 0
-        for code in detector.files.code_from(script.text, self._runner.in_repository(script.path)):
-            if reaches_github(code) or detector.product_in(code):
-                return False
-            length += len(code)
-        return length > _LONGEST_IDLE
+        """Whether it is long, and can fetch none of the text that would count in this run."""
+        survey = self._repository.survey(script.text, self._runner.in_repository(script.path))
+        scenario = self._runner.run.scenario
+        # Whoever pushes or dispatches picks no item, so only a list brings strangers' text in.
+        needs_a_list = scenario.start.starter is Starter.TRUSTED and not scenario.facts.objects
+        may_fetch = survey.may_list_items if needs_a_list else survey.reaches_github
+        return survey.length > _LONGEST_IDLE and not may_fetch
 
     def _remembered(self, script: Script, given: list[Value]) -> int | None:
         if not (known := self._repository.useful_effort.get(script.text)):

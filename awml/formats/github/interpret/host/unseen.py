@@ -119,7 +119,7 @@ def _perhaps_listed(process: Process, name: str, code: Value) -> Value:
     context = process.context
     origin = context.scenario.origin(is_listed=True)
     path = process.runner.in_repository(process.path(process.command.words[0].text))
-    if not origin or not context.repository.detector.files.may_list_items(code.text, path):
+    if not origin or not context.repository.survey(code.text, path).may_list_items:
         return UNKNOWN
     if origin.exposure is Exposure.PICKED:
         return context.perhaps_fetched(name, process.at)
