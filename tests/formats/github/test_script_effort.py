@@ -161,10 +161,17 @@ def test_a_long_script_is_followed_if_it_is_given_text(given, expected):
     assert verdict(before_an_agent(step, "issues"), {"build.py": LONG + code}) == expected
 
 
-def test_a_costly_build_that_turned_out_to_do_nothing_is_followed_once(efforts):
-    code = "# Not for gh issue list.\n" + "print(str(1), str(2))\n" * 3000
-    report(before_an_agent(run("python build.py"), ["push", "schedule"]), {"build.py": code})
-    assert len(efforts) == 1
+@pytest.mark.parametrize(
+    ("command", "expected"), [("echo Write a poem", "safe"), ("gh issue list", "steered")]
+)
+def test_a_long_script_is_followed_after_an_agent_only_if_that_has_read_text(
+    efforts, command, expected
+):
+    ask = run(f"{command} | claude -p > answer", {"GH_TOKEN": TOKEN})
+    code = "exec(open('answer').read())\n" + LONG
+    text = workflow(CHECKOUT, ask, run("python app.py"), on="push")
+    assert verdict(text, {"app.py": code}) == expected
+    assert bool(efforts) == (expected == "steered")
 
 
 def test_a_costly_build_that_fetches_late_is_followed_before_an_agent():

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Hashable
 
+from awml.automation.capabilities import Credential
 from awml.automation.facts import Origin
 from awml.automation.scripts.host import Attempt, Command, Exit, Script
 from awml.automation.scripts.state import TooComplex
-from awml.automation.scripts.values import Value, derived
+from awml.automation.scripts.taint import Choice
+from awml.automation.scripts.values import UNKNOWN, Value, derived
 from awml.formats.github.interpret.host.process import StepState
 from awml.formats.github.interpret.payload import EVENT_FILE
 from awml.formats.github.interpret.runs import AgentRun
@@ -16,8 +18,8 @@ _COSTLY = 10_000
 """The effort below which a script that is given up is simply tried again."""
 _MOST_REFUNDS = 4
 """Of one step, only the first of which may be for a script that has run out."""
-_LONGEST_IDLE, _MOST_IDLE_EFFORT = 20_000, 20_000
-"""The characters of code, and the effort, that are spent even where nothing is at stake."""
+_LONGEST_IDLE = 20_000
+"""The characters of code that are followed even where nothing is at stake."""
 _ABOUT_THE_EVENT = "GITHUB_EVENT", "GITHUB_ACTOR", "GITHUB_TRIGGERING", "GITHUB_HEAD", "GITHUB_BASE"
 
 
@@ -54,26 +56,9 @@ class Rations:
 
     def follow(self, script: Script, command: Command, attempt: Attempt) -> Exit | None:
         given = self._given(script, command)
-        if not self._is_idle(script, given):
-            return self._within_use(script, given, attempt)
-        if self._is_inert(script) or self._remembered(script, given) == 0:
+        if self._is_idle(script, given) and self._is_inert(script):
             return None
-        flow, effects = self._flow, self._count_effects()
-        start, left, state = flow.spent, flow.left, dict(flow.state or {})
-
-        def matters() -> bool:
-            has_effects = effects != self._count_effects()
-            return has_effects or self._knows_event or bool(self._runner.run.agents)
-
-        if not (ended := self._within_use(script, given, attempt)):
-            return None
-        if matters() or flow.spent - start < _MOST_IDLE_EFFORT:
-            return ended
-        # It counts as unread in this run too, so that the order of runs decides nothing.
-        self._remember(script, given, 0)
-        self._refund(left)
-        flow.state = state
-        return None
+        return self._within_use(script, given, attempt)
 
     def _up_to(self, effort: float, attempt: Attempt) -> Exit | None:
         flow, ceiling = self._flow, self._flow.ceiling
@@ -122,11 +107,16 @@ class Rations:
     def _is_idle(self, script: Script, given: list[Value]) -> bool:
         """Whether it is a program of the repository that no text or secret can come to."""
         runner, (on_disk, *passed) = self._runner, given
-        if not script.path or runner.run.scenario.by_stranger or runner.run.agents:
+        if not script.path or runner.run.scenario.by_stranger:
             return False
-        if runner.may_ask_models or runner.given_keys or on_disk.is_tainted:
+        if runner.may_ask_models or runner.given_keys:
             return False
-        if derived(*passed, *runner.files.values()).taints or runner.any_variable:
+        variables = runner.any_variable or UNKNOWN
+        at_hand = derived(on_disk.without(Credential), variables, *passed, *runner.files.values())
+        # What this run's agents say is harmless for as long as they have read only each other.
+        agents = runner.run.agents
+        labels = {*at_hand.without(Choice).taints, *(r for each in agents for r in each.reads)}
+        if not labels.issubset(agents):
             return False
         # Code that isn't read is taken for an agent if it names one.
         return not self._repository.detector.product_in(script.text)
