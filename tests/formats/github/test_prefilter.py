@@ -16,7 +16,7 @@ CLIENT = "import OpenAI from 'openai'\n"
 def interpreted(monkeypatch):
     kept = []
     monkeypatch.setattr(
-        loading, "_worked_through", lambda _, p, **__: kept.extend(p.workflows) or ([], [])
+        loading, "_worked_through", lambda _, p, __: kept.extend(p.workflows) or ([], [])
     )
     return kept
 
