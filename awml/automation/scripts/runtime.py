@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 
 from awml.automation.knowledge.programs import Program, Role, find_program, program_name
 from awml.automation.scripts.argv import (
@@ -16,6 +16,7 @@ from awml.automation.scripts.argv import (
     parse,
     wrapped,
 )
+from awml.automation.scripts.builds import compiled_from
 from awml.automation.scripts.containers import given_to_entry_point
 from awml.automation.scripts.host import Command, Exit, Language, Result, Script, ScriptHost
 from awml.automation.scripts.parsing import literal
@@ -250,7 +251,7 @@ class Interpreter:
         found = self.host.code(path)
         if not found and language is Language.JAVASCRIPT:
             paths = (path + ending for ending in (".js", ".ts", "/index.js", "/index.ts"))
-            path = next(filter(self.host.code, paths), path)
+            path = next(filter(self.host.code, chain(paths, compiled_from(path, self.host))), path)
             found = self.host.code(path)
         if not found:
             self.host.execute(self.host.read(path).widened(), command)

@@ -76,6 +76,7 @@ def either(values: list[Value]) -> Value:
         result.owner,
         result.present,
         lambda key: either([each.member(key) for each in values]),
+        is_one_line=result.is_one_line,
     )
 
 

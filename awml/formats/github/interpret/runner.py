@@ -14,10 +14,10 @@ from awml.automation.scripts.values import (
     Value,
     concatenated,
     derived,
-    join,
     known,
 )
 from awml.automation.sites import Site
+from awml.formats.github.interpret.objects import either
 from awml.formats.github.interpret.payload import EVENT_FILE, WORKSPACE, Payload
 from awml.formats.github.interpret.premises import Premise
 from awml.formats.github.interpret.runs import AgentRun, Sent, of_kind, together
@@ -250,7 +250,7 @@ class RunnerState:
             if append:
                 value = concatenated([earlier, value])
             elif not surely:
-                value = join(earlier, value)
+                value = either([earlier, value])
         self.files[path] = value
         self._by_base_name[posixpath.basename(path)] = path
         self.leave(value)

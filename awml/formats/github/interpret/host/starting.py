@@ -12,6 +12,7 @@ from typing import TypeVar
 from awml.automation.capabilities import Control, Verb
 from awml.automation.facts import Origin
 from awml.automation.knowledge.programs import find_program
+from awml.automation.scripts.builds import bundled_files
 from awml.automation.scripts.host import Command, Exit, Language, Script, placeholder
 from awml.automation.scripts.parsing import LONGEST_SCRIPT
 from awml.automation.scripts.runtime import Interpreter
@@ -79,13 +80,22 @@ def run_script(context: StepContext, written: TemplateString, shell: str) -> Non
 def run_javascript_action(context: StepContext, action: LocalAction) -> bool:
     """False for a local action whose code isn't there, or is a bundle too long to follow."""
     stages = filter(None, map(action.child("runs").text, ("pre", "main", "post")))
-    paths = [posixpath.join(context.folder_of(action), each) for each in stages]
+    folder = context.folder_of(action)
+    paths = [posixpath.join(folder, each) for each in stages]
     files = [context.runner.repository_file(path) for path in paths]
-    if not files or not all(each and len(each[0].text) <= LONGEST_SCRIPT for each in files):
-        return False
-    code = "\n".join(shlex.join(["node", path]) for path in paths)
-    _run_action(context, code, [], _as_variables(_inputs(context, action)))
-    return True
+    is_readable = all(each and len(each[0].text) <= LONGEST_SCRIPT for each in files)
+    if not is_readable:
+        # Its source is followed as well, but the bundle may have been built from another.
+        manifest = context.runner.repository_file(posixpath.join(folder, "package.json"))
+        sources = bundled_files(manifest[0].text) if manifest else []
+        paths = [posixpath.join(folder, each) for each in sources]
+    if paths:
+        code = "\n".join(shlex.join(["node", path]) for path in paths)
+        _run_action(context, code, [], _as_variables(_inputs(context, action)))
+    if not is_readable:
+        context.fails = False
+        context.outputs.clear()
+    return bool(paths) and is_readable
 
 
 def run_docker_action(context: StepContext, action: LocalAction) -> bool:

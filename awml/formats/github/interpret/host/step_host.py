@@ -106,7 +106,7 @@ class StepHost:
         if source := self._source(path.removeprefix(GAP + "/")):
             code = code or known(source.text)
         # A release may have been unpacked anywhere outside the workspace.
-        is_installed = not code and path.startswith("/")
+        is_installed = not code and (path.startswith("/") or "node_modules/.bin/" in path)
         if is_installed and (answer := run_agent(process)):
             return answer
         if is_script_path(written) and not path.startswith("/"):
