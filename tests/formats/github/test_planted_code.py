@@ -34,7 +34,7 @@ def test_bash_runs_what_bash_env_holds(tmp_path):
     [
         ('echo "SAID=$A"', WRITE, "steered"),
         ('printf "SAID<<END\\n%s\\nEND\\n" "$A"', WRITE, "steered"),
-        ('echo "SAID=$A"', COMMENT, "safe"),
+        ('echo "SAID=$A"', COMMENT, "writes"),
         ('echo "SAID=$(echo "$A" | head -1)"', WRITE, "safe"),
         ('d=$(uuidgen); printf "SAID<<$d\\n%s\\n$d\\n" "$A"', WRITE, "safe"),
     ],
@@ -53,7 +53,7 @@ def test_a_forged_name_replaces_the_jobs_variable_but_not_a_steps(own, expected)
 
 @pytest.mark.parametrize(
     ("tool", "permissions", "expected"),
-    [("echo", WRITE, "steered"), ("echo", COMMENT, "safe"), ("date", WRITE, "safe")],
+    [("echo", WRITE, "steered"), ("echo", COMMENT, "writes"), ("date", WRITE, "safe")],
 )
 def test_gemini_can_print_into_the_files_of_later_steps(tool, permissions, expected):
     agent = shell_agent() | {"env": {}}

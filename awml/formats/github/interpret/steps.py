@@ -1,11 +1,11 @@
 """Works through the steps of a job, and of the composite actions that it uses."""
 
 from collections import ChainMap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from awml.automation.capabilities import Capability, Control, Credential, Verb
+from awml.automation.capabilities import Capability, Control, Verb
 from awml.automation.facts import Guard
 from awml.automation.scripts.taint import Taints
 from awml.automation.scripts.values import (
@@ -204,9 +204,9 @@ class Steps:
         if self.runner.tampering_agent:
             _take_over(context, self.runner.tampering_agent)
         if self.runner.planted:
-            _take_over(context, self.runner.planted, does_more_than_comment)
+            _take_over(context, self.runner.planted)
         if self.runner.forged.carries_answer and "run" in context.step.fields:
-            _take_over(context, self.runner.forged, does_more_than_comment)
+            _take_over(context, self.runner.forged)
         if self.runner.workflow.is_lock_file and gh_aw.matters(context.step):
             gh_aw.run_generated(context)
         elif (ports := self.runner.run.ports) and ports.is_named(context.step.site):
@@ -346,11 +346,7 @@ def _refusal(started: _Started) -> Guard | None:
     return context.may_refuse or (started.unseen_guard if context.fails else None)
 
 
-def _take_over(
-    context: StepContext,
-    tampering_agent: Value,
-    counts: Callable[[Credential], bool | None] = is_worth_stealing,
-) -> None:
+def _take_over(context: StepContext, tampering_agent: Value) -> None:
     step = context.step
     row = actions().get(step.action)
     held = given_credentials(context, context.inputs())
@@ -358,10 +354,11 @@ def _take_over(
         held = []  # Its secret only lets a thief send a message to a fixed place.
     elif step.uses and not (row and row.has_no_token) and not context.repository.action(step.uses):
         held.append(context.runner.token)  # An action takes it without being given it.
-    if worth := tuple(filter(counts, usable(held))):
+    if worth := tuple(filter(is_worth_stealing, usable(held))):
+        chooses = any(map(does_more_than_comment, worth))
         capability = Capability(
-            Verb.EXECUTE,
-            Control.CHOOSES,
+            Verb.EXECUTE if chooses else Verb.CHANGE,
+            Control.CHOOSES if chooses else Control.FILLS,
             Does.TAKE_OVER(),
             context.step.site,
             credentials=worth,

@@ -73,7 +73,7 @@ def test_an_agent_that_only_answers_loses_the_shell_that_reaches_later_steps():
     step = uses(
         "google-github-actions/run-gemini-cli@v0", prompt=f"Name a label for this issue: {BODY}"
     )
-    new = job_in(mended(workflow(step, POST, permissions=ISSUES)))
+    new = job_in(mended(workflow(step, POST)))
     assert "if" not in new and "shell" not in new["steps"][0]["with"]["settings"]
 
 
