@@ -49,17 +49,21 @@ def test_an_old_compiler_leaves_a_forks_settings_in_place(after, expected):
 
 
 @pytest.mark.parametrize(
-    ("output", "expected"), [("lockdown", "steered"), ("min_integrity", "picked")]
+    ("mode", "task", "expected"),
+    [
+        ("${{ steps.determine-automatic-lockdown.outputs.lockdown }}", "gh pr view 7", "steered"),
+        ("1", "gh pr view 7", "unjudged"),
+        ("1", "one of the open issues", "steered"),
+        ("${{ steps.determine.outputs.min_integrity }}", "one of the open issues", "safe"),
+    ],
 )
-def test_the_older_lockdown_is_off_by_default(output, expected):
-    server = run(
-        "start", {"MODE": f"${{{{ steps.determine-automatic-lockdown.outputs.{output} }}}}"}
-    )
+def test_the_older_lockdown_is_off_by_default_and_filters_no_list(mode, task, expected):
+    server = run("start", {"GITHUB_LOCKDOWN_MODE": mode})
     handlers = {"GH_AW_SAFE_OUTPUTS_HANDLER_CONFIG": '{"create_pull_request": {}}'}
     jobs = {"agent": job(server, AGENT), "safe_outputs": job(run("go", handlers), needs="agent")}
     files = {
         ".github/workflows/b.lock.yml": "# gh-aw-metadata: {}\n"
         + workflow(jobs=jobs, on="schedule"),
-        ".github/workflows/b.md": "---\non: daily\n---\nFix one of the open issues\n",
+        ".github/workflows/b.md": f"---\non: daily\n---\nFix {task}\n",
     }
     assert verdict(workflow(run("date")), files) == expected

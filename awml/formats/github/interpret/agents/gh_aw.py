@@ -8,7 +8,7 @@ from functools import lru_cache
 from awml.automation.agents.configuration import loose_json
 from awml.automation.capabilities import Capability, Control, Verb
 from awml.automation.facts import Origin
-from awml.automation.scripts.taint import Taints
+from awml.automation.scripts.taint import Pointer, Taints
 from awml.automation.scripts.values import UNKNOWN, Value, concatenated, derived, known, one_of
 from awml.automation.sites import Site
 from awml.formats.github.interpret.agents.answers import agent_at
@@ -124,18 +124,19 @@ def _run_agent(context: StepContext) -> None:
     run, prompt = agent_at(site, COMPILED_AGENT, context), _prompt(context)
     run.read(prompt)
     run.read(Value(taints=context.runner.disk_taint))
-    found = looked_up(prompt, set(Fetchable), context, site)
-    is_filtered = _is_filtered(workflow.site.source.text)
-    if is_filtered:
+    filtered = _filtered(workflow.site.source.text)
+    run.read(looked_up(prompt, set(Fetchable) - filtered, context, site))
+    if context.scenario.item or Pointer.ITEM in prompt.taints:
+        # A maintainer's approval of an item lets it through.
+        found = looked_up(prompt, filtered, context, site)
         picked: Taints = {
             Origin(Exposure.PICKED, origin.key, Who.PICKED(), origin.at): found.taints[origin]
             for origin in found.carried(Origin)
         }
-        found = Value(taints=picked)
-    run.read(found)
+        run.read(Value(taints=picked))
     _leave_answer(run, context)
     _load_hooks(run, context)
-    run.can_fetch = not is_filtered
+    run.can_fetch = Fetchable.LISTS not in filtered
     for name, at in dict(_safe_outputs(workflow)).items():
         operation = _operation(name)
         if operation.control is Control.UNSEEN:
@@ -188,14 +189,20 @@ def _prompt(context: StepContext) -> Value:
 
 
 @lru_cache(maxsize=8)
-def _is_filtered(text: str) -> bool:
-    """Whether the GitHub server holds back what strangers wrote, as it does by default."""
+def _filtered(text: str) -> frozenset[Fetchable]:
+    """That of which the GitHub server holds back what strangers wrote, as it does by default."""
     if levels := re.findall(_INTEGRITY, text):
-        return {"none", "unapproved"}.isdisjoint(levels)
-    if "lockdown.outputs.lockdown" in text and "outputs.min_integrity" not in text:
-        return False  # The older lockdown mode is off until an optional secret is set.
-    is_automatic = "determine_automatic_lockdown" in text or "# gh-aw-metadata:" in text
-    return is_automatic and not re.search(r"LOCKDOWN\w*\W{1,6}false", text)
+        is_on = {"none", "unapproved"}.isdisjoint(levels)
+    elif "outputs.min_integrity" in text:
+        is_on = True
+    elif re.search(r"LOCKDOWN_MODE\W{1,6}1", text):
+        return frozenset(Fetchable) - {Fetchable.LISTS}  # That older mode leaves lists alone.
+    elif "lockdown.outputs.lockdown" in text:
+        is_on = False  # It is off until an optional secret is set.
+    else:
+        is_automatic = "determine_automatic_lockdown" in text or "# gh-aw-metadata:" in text
+        is_on = is_automatic and not re.search(r"LOCKDOWN\w*\W{1,6}false", text)
+    return frozenset(Fetchable if is_on else ())
 
 
 def _safe_outputs(workflow: WorkflowFile) -> Iterator[tuple[str, Site]]:
