@@ -104,14 +104,17 @@ def of_triggers(agents: Sequence[Agent]) -> Iterator[str]:
 
 
 def of_capabilities(capabilities: Iterable[Capability]) -> str:
-    """Completes "it can". Those that use the same credentials name them once."""
-    by_means: dict[str, dict[str, None]] = {}
+    """Completes "it can". Each power is named once, and so are the credentials that some share."""
+    by_power: dict[tuple[str, Control, bool], dict[str, None]] = {}
     for each in capabilities:
-        names = dict.fromkeys(filter(None, map(of_credential, each.credentials)))
-        is_told = names and each.control is not Control.UNSEEN
-        link = " " if each.verb is Verb.DISCLOSE else " with "
+        names = by_power.setdefault((str(each.does), each.control, each.verb is Verb.DISCLOSE), {})
+        names |= dict.fromkeys(filter(None, map(of_credential, each.credentials)))
+    by_means: dict[str, dict[str, None]] = {}
+    for (power, control, lets_out), names in by_power.items():
+        is_told = names and control is not Control.UNSEEN
+        link = " " if lets_out else " with "
         means = link + listing(names, most=_MOST_CREDENTIALS) if is_told else ""
-        by_means.setdefault(means, {})[str(each.does)] = None
+        by_means.setdefault(means, {})[power] = None
     clauses = (listing(does, most=MOST_NAMED) + means for means, does in by_means.items())
     return listing(clauses, most=MOST_NAMED)
 
