@@ -83,6 +83,13 @@ def seeks_items(prompt: str) -> bool:
 
 
 @lru_cache(maxsize=256)
+def seeks_duplicates(prompt: str) -> bool:
+    """Whether the prompt of a run that is about one item has it look for others like it."""
+    others = rf"duplicates|(?:duplicate|existing|similar|related|recent) {_ITEM}s"
+    return bool(re.search(rf"\b{_READS} (?:{others})\b", prompt.lower()))
+
+
+@lru_cache(maxsize=256)
 def commands_named(prompt: str, program: str) -> list[list[str]]:
     """The arguments of each use of a program that the prompt spells out."""
     rows = re.findall(rf"\b{program} ([^\n`|;]{{1,300}})", prompt.replace("\\\n", " "))
@@ -160,11 +167,14 @@ def is_english(prompt: str) -> bool:
 
 @lru_cache(maxsize=256)
 def may_fetch(prompt: str) -> bool:
-    return is_unreadable(prompt) or may_name_an_item(prompt)
+    return _has_a_noun(prompt) or is_unreadable(prompt) or not is_english(prompt)
 
 
-@lru_cache(maxsize=256)
 def may_name_an_item(prompt: str) -> bool:
-    """Going only by the words of it that are known."""
-    words = rf"(?<![a-z])(?:{_NOUNS})s?(?![a-z])|(?:#|work on |fix |resolve ){GAP}"
-    return bool(re.search(words, prompt.lower())) or not is_english(prompt)
+    """Whether what is filled into a prompt may be an item, going by the words around it."""
+    has_lead = re.search(rf"(?:#|work on |fix |resolve ){GAP}", prompt.lower())
+    return bool(has_lead) or _has_a_noun(prompt) or not is_english(prompt)
+
+
+def _has_a_noun(prompt: str) -> bool:
+    return bool(re.search(rf"(?<![a-z])(?:{_NOUNS})s?(?![a-z])", prompt.lower()))

@@ -26,6 +26,7 @@ class Builtin(Enum):
     SOME = auto()
     TRANSFORM = auto()
     PARSE_URL = auto()
+    JOIN_URL = auto()
     KEEP = auto()
     CONTENT = auto()
     TRIM = auto()

@@ -98,6 +98,9 @@
 - does: parse-url  # A transform whose result has the address's parts as members.
   javascript: URL url.{URL, parse}
   example: new URL(text).pathname
+- does: join-url
+  python: urllib.parse.urljoin
+  example: urllib.parse.urljoin('https://example.com', text)
 - does: keep  # It gives its first argument.
   javascript: Promise.{resolve, all} Object.{freeze, seal} structuredClone util.promisify
   python: >-
@@ -347,8 +350,8 @@
 # Programs
 
 - does: run
-  javascript: child_process.{spawn, spawnSync, execFile}
-  python: subprocess.{run, call, Popen}
+  javascript: child_process.{spawn, spawnSync, execFile} cross-spawn{, .spawn, .sync}
+  python: subprocess.{run, call, Popen} asyncio.create_subprocess_exec
   example: ["child_process.spawnSync('echo', [text]).stdout", "subprocess.run(['echo', text]).stdout"]
 - does: run-or-throw
   javascript: child_process.execFileSync execa.{execa, execaSync}
@@ -356,7 +359,9 @@
   example: ["child_process.execFileSync('echo', [text])", "subprocess.check_output(['echo', text])"]
 - does: shell
   javascript: child_process.exec shelljs.exec
-  python: os.{system, popen} subprocess.{getoutput, getstatusoutput} asyncio.create_subprocess_shell
+  python: >-
+    os.{system, popen} subprocess.{getoutput, getstatusoutput} asyncio.create_subprocess_shell
+    pexpect.{run, spawn}
   example: ["child_process.exec('echo $TEXT')", "subprocess.getoutput('echo $TEXT')"]
 - does: shell-or-throw
   javascript: child_process.execSync execa.{execaCommand, execaCommandSync}
@@ -380,7 +385,7 @@
     aiohttp.ClientSession()}.{get, head, post, put, patch, delete, request, stream}
   example: ["fetch('https://example.com', {body: text})", "requests.post('https://example.com', text)"]
 - does: request-or-throw
-  javascript: axios {axios, axios.create()}.{get, head, post, put, patch, delete, request}
+  javascript: axios got ky {axios, axios.create(), got, ky}.{get, head, post, put, patch, delete, request}
   python: urllib.request.urlopen
   example: ["axios.post('https://example.com', text)", "urllib.request.urlopen('https://example.com', text)"]
 - does: connect  # The request's body is written to the result.

@@ -114,8 +114,9 @@ def test_a_login_without_its_bots_mark_is_still_a_strangers(language, login, exp
 
 def test_a_default_in_a_command_line_is_no_command_of_its_own():
     code = """
-        import os, subprocess
-        branch = f"fix-{os.getenv('ATTEMPT', '1')}"
+        import os, re, subprocess
+        name = re.sub("-{2,}", "-", os.environ["NAME"]) or "fix"
+        branch = f"{name}-{os.getenv('ATTEMPT', '1')}"
         subprocess.run(f"git checkout -B {branch}", shell=True)
     """
     env = TEXT | {"OPENAI_API_KEY": "${{ secrets.OPENAI_API_KEY }}"}
@@ -145,3 +146,45 @@ def test_an_address_with_a_default_is_parsed():
 def test_a_secret_that_a_script_hides_is_still_in_its_own_process(hiding, agent, expected):
     step = run(f'{hiding} {agent} <<< "$TEXT"', TEXT | {"NPM_TOKEN": "${{ secrets.NPM_TOKEN }}"})
     assert verdict(workflow(step, permissions=COMMENT)) == expected
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        script(r"fetch(`${BASE.replace(/\/+$/, '')}/v1/sessions`, {method: 'POST', body: TEXT})"),
+        run(
+            "import requests; requests.post(BASE.rstrip('/') + '/v1/sessions', TEXT)",
+            shell="python",
+        ),
+        run('base=BASE; curl "${base%/}/v1/sessions" -d "$BODY"'),
+    ],
+)
+def test_an_address_without_its_last_slash_is_the_same(step):
+    text = workflow(step | {"env": {"BODY": BODY}}).replace("BASE", '"https://api.devin.ai/"')
+    assert verdict(text.replace("TEXT", '"${{ github.event.issue.title }}"')) == "steered"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "on", "expected"),
+    [
+        ("Search for duplicates", {"issues": {"types": "opened"}}, "picked"),
+        ("Thank its author", {"issues": {"types": "opened"}}, "safe"),
+        ("Triage all issues", "workflow_dispatch", "steered"),
+        ("Search for duplicates", "workflow_dispatch", "safe"),
+    ],
+)
+def test_what_a_prompt_seeks_depends_on_the_start(prompt, on, expected):
+    assert verdict(workflow(shell_agent(prompt), on=on, if_="github.actor == 'ada'")) == expected
+
+
+def test_a_projects_board_is_a_list():
+    query = "{ node(id: 1) { ... on ProjectV2 { items { nodes { content { body } } } } } }"
+    step = run(f"gh api graphql -f query='{query}' | gemini --yolo", {"GH_TOKEN": TOKEN})
+    assert verdict(workflow(step, on="workflow_dispatch")) == "steered"
+
+
+@pytest.mark.parametrize(("program", "expected"), [("tidy", "steered"), ("./who.rb", "unjudged")])
+def test_a_program_that_is_not_told_who_started_the_run_is_no_gate(program, expected):
+    code = f'if {program}; then go=yes; else go=no; fi; echo "go=$go" >> "$GITHUB_OUTPUT"'
+    steps = run(code, {"GH_TOKEN": TOKEN}, id="a"), shell_agent(if_="steps.a.outputs.go == 'yes'")
+    assert verdict(workflow(*steps, on={"issues": {"types": "opened"}})) == expected

@@ -155,11 +155,13 @@ def _map(call: Invocation) -> Value:
     return _listed(call, call.run.heap.element(result) if is_flat else result)
 
 
+def _list_and_test(call: Invocation) -> tuple[Value, Value]:
+    return (call.given(1), call.given(0)) if call.run.is_python else (call.given(0), call.given(1))
+
+
 def _passing(call: Invocation) -> Value:
     """An item that passes a filter."""
-    items, test = (
-        (call.given(1), call.given(0)) if call.run.is_python else (call.given(0), call.given(1))
-    )
+    items, test = _list_and_test(call)
     result, is_listed = (UNKNOWN, False) if test.options else _each(call, items, test)
     if result.truth is False:
         return NULL
@@ -173,6 +175,13 @@ def _passing(call: Invocation) -> Value:
 
 
 def _filter(call: Invocation) -> Value:
+    listed, test = _list_and_test(call)
+    if referents(listed, ListObject) and (
+        test.options or call.run.heap.plain(test).name == "Boolean"
+    ):
+        # The words of a command stay apart, and in order.
+        items = call.run.heap.items(listed)[0]
+        return _listed(call, *(each for each in items if each.truth is not False))
     item = _passing(call)
     return _listed(call) if item is NULL else _listed(call, item)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from awml.automation.scripts.evaluation import (
@@ -44,6 +45,7 @@ _Sort = TypeVar("_Sort", bound=Object)
 _Result = TypeVar("_Result")
 _ENDINGS = "throw", "exit", "fail"
 _MOST_ROUNDS = 100
+_MOST_KEYS = 3
 
 
 class Evaluator:
@@ -190,6 +192,18 @@ class Evaluator:
         flow.state = flow.joined(exits)
         return any_of(results)
 
+    def _each(self, node: nodes.Each) -> Value:
+        """A few keys are taken in turn, as by a helper that digs into the event."""
+        listed = self.evaluate(node.items)
+        items, is_exact = self.heap.items(listed)
+        if is_exact and len(items) <= _MOST_KEYS and all(each.options for each in items):
+            for item in items:
+                step = nodes.Block([nodes.Assign(node.target, nodes.Const(item)), node.body])
+                self.perhaps(partial(self.evaluate, step))
+            if self.heap.items(listed) == (items, True):
+                return NULL
+        return self.evaluate(node.loop)
+
     def _keeps_paths(self, before: State, after: State) -> bool:
         return all(is_same(after[p], before[p]) for p in self.variables.paths if p in before)
 
@@ -323,6 +337,7 @@ _RULES: dict[type, Callable[[Evaluator, Any], Value]] = {
     nodes.Block: Evaluator._block,
     nodes.If: choices.follow_if,
     nodes.Loop: lambda run, node: run.repeat(lambda: run.evaluate(node.body), node.test),
+    nodes.Each: Evaluator._each,
     nodes.Jump: Evaluator._jump,
     nodes.Labelled: lambda run, node: run.labelled(node.label, node.body),
     nodes.Try: exceptions.attempt,

@@ -1,13 +1,14 @@
 """Calls that leave the script: to a built-in with a rule, or else to the host."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from awml.automation.knowledge.libraries import Builtin, library_row
-from awml.automation.scripts.comparisons import is_only_a_strangers_login
 from awml.automation.scripts.evaluation import containers, effects, members, outside, text
+from awml.automation.scripts.evaluation.endings import without_ending
 from awml.automation.scripts.evaluation.heap import (
     ClassObject,
     Closure,
@@ -15,12 +16,13 @@ from awml.automation.scripts.evaluation.heap import (
     Native,
     Object,
     Slot,
+    Stream,
     any_of,
     referents,
 )
 from awml.automation.scripts.evaluation.invocation import Invocation
 from awml.automation.scripts.evaluation.lines import gives_one_line
-from awml.automation.scripts.evaluation.operators import reworded
+from awml.automation.scripts.evaluation.operators import joined_text, reworded
 from awml.automation.scripts.host import LibraryCall
 from awml.automation.scripts.taint import Answer
 from awml.automation.scripts.values import GAP, NULL, OBJECT, UNKNOWN, Value, derived, known, record
@@ -34,7 +36,14 @@ _ALSO_A_LIBRARYS = {
     *(Builtin.SEND, Builtin.LISTEN, Builtin.OPEN, Builtin.SEARCH),
 }
 """A client's `get`, `update` or `delete` is no dictionary's."""
-_ONLY_ON_VALUES = {*text.RULES, Builtin.TRANSFORM, Builtin.PARSE_URL, Builtin.ADD, Builtin.EXTEND}
+_ONLY_ON_VALUES = {
+    *text.RULES,
+    Builtin.TRANSFORM,
+    Builtin.PARSE_URL,
+    Builtin.JOIN_URL,
+    Builtin.ADD,
+    Builtin.EXTEND,
+}
 
 
 def is_method(run: "Evaluator", receiver: Value, method: str, function: Value) -> bool:
@@ -90,6 +99,8 @@ def call_library(library: Library | None, function: Value, call: Invocation) -> 
     if result is None:
         return run.jump("throw")
     _note_changes(call, library)
+    _write_to_streams(call)
+    result = result.tainted(_variables_named(call).taints)
     given = derived(receiver, *arguments)
     is_answer = any(each not in given.taints for each in result.carried(Answer))
     is_data = result.options or result.items is not None or result.members or result.owner
@@ -124,6 +135,22 @@ def _note_changes(call: Invocation, library: Library | None) -> None:
         members.add(run, values[0], call.place, [run.heap.blend(*values[1:])])
 
 
+def _write_to_streams(call: Invocation) -> None:
+    """A call that is given an open file may put its other arguments into it."""
+    for value in call.values:
+        for stream in referents(value, Stream):
+            others = derived(*(call.run.heap.plain(e) for e in call.values if e is not value))
+            if stream.write and others.is_tainted:
+                stream.write(others)
+
+
+def _variables_named(call: Invocation) -> Value:
+    """A package may read any variable of the environment whose name it is given."""
+    names = [each.text for each in call.values if each.options and each.text.isupper()]
+    variables = {**call.run.host.variables(), **call.run.process.variables} if names else {}
+    return derived(*filter(None, map(variables.get, names)))
+
+
 def _with_callbacks(call: Invocation, result: Value, given: Value) -> Value:
     """The functions among the arguments may be called now or later, or be what is returned."""
     run = call.run
@@ -153,12 +180,13 @@ def call_back(call: Invocation, functions: Sequence[Value]) -> Value:
 
 def _transform(call: Invocation) -> Value:
     run = call.run
-    if login := _without_bots_mark(call):
-        return login
+    if shortened := without_ending(call):
+        return shortened
     result = reworded(run, call.place, *call.values).on_one_line(gives_one_line(call))
     _note_changes(replace(call, arguments=[], keywords={"": derived(*call.values)}), Library())
     objects = [each for each in call.values if each.text == OBJECT]
     if objects:
+        _write_to_streams(call)
         result = result.tainted(run.heap.blend(*objects).taints)
     if call.last_name in ("reduce", "reduceRight"):
         # What a round returns goes into the next.
@@ -175,19 +203,13 @@ def _transform(call: Invocation) -> Value:
     return _with_callbacks(call, result, UNKNOWN)
 
 
-def _without_bots_mark(call: Invocation) -> Value | None:
-    """A stranger's login is still one without `[bot]`: no app may have another account's name."""
-    is_a_cut = call.name in (".replace", ".replaceAll", ".removesuffix", "re.sub")
-    if not is_a_cut or len(call.values) < 2:
-        return None
-    given = list(map(call.run.heap.plain, call.values))
-    login, *rest = [given.pop(), *given] if call.name == "re.sub" else given
-    if not is_only_a_strangers_login(login):
-        return None
-    is_pattern = call.name == "re.sub" or rest[0].name.startswith("pattern")
-    marks = [(r"\[bot\]",), (r"\[bot\]$",)] if is_pattern else [("[bot]",)]
-    is_cut = rest[0].options in marks and all(each.options == ("",) for each in rest[1:])
-    return login if is_cut else None
+def _join_url(call: Invocation) -> Value:
+    """The base's host stays only if what is joined to it is seen to begin as a path does."""
+    base, path = call.plain(0), call.plain(1)
+    if not re.match(r"/?[\w-]+(?:/|$)", path.text) or "\n" in path.text:
+        return _transform(call)
+    slash = "" if base.text.endswith("/") or path.text.startswith("/") else "/"
+    return joined_text(call.run, [base, known(slash), path])
 
 
 def _parse_url(call: Invocation) -> Value:
@@ -214,7 +236,8 @@ def _options(call: Invocation) -> Value:
     """The command line, as a parser gives it."""
     run = call.run
     words = run.process.words[1:]
-    everything = derived(*words, run.heap.plain(call.receiver), *map(run.heap.plain, call.values))
+    given = map(run.heap.plain, (call.receiver, *call.values))
+    everything = derived(*words, *given, _variables_named(call))
 
     def option(key: str) -> Value:
         flag = "--" + key.replace("_", "-")
@@ -231,4 +254,4 @@ def _options(call: Invocation) -> Value:
 
 
 _RULES = text.RULES | containers.RULES | effects.RULES | outside.RULES
-_RULES |= {Builtin.OPTIONS: _options, Builtin.PARSE_URL: _parse_url}
+_RULES |= {Builtin.OPTIONS: _options, Builtin.PARSE_URL: _parse_url, Builtin.JOIN_URL: _join_url}

@@ -126,6 +126,15 @@ class Loop(Node):
 
 
 @dataclass(slots=True, eq=False)
+class Each(Node):
+    items: Node
+    target: Node
+    body: Node
+    loop: Loop
+    """The same, for items whose number and order aren't known."""
+
+
+@dataclass(slots=True, eq=False)
 class Jump(Node):
     label: str
     """Such as "return", "throw", "break" or "continue"."""
@@ -228,7 +237,8 @@ class Translator:
     def each(self, target: Node, items: Node, body: Node) -> Node:
         held = self.fresh()
         step = Assign(target, Operation("item", [held]))
-        return Block([Assign(held, items), Loop(Operation("more", [held]), Block([step, body]))])
+        loop = Loop(Operation("more", [held]), Block([step, body]))
+        return Block([Assign(held, items), Each(held, target, body, loop)])
 
     def with_yields(self, body: Node) -> Node:
         """A generator runs at once, and returns the list of all that it yields."""

@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from awml.automation.scripts.evaluation.evaluator import Evaluator
 
 _LONGEST_TEXT = 20_000
-_LONGEST_LINE, _MOST_ROWS = 400, 4
-_ONE_OF_SOME_WORDS = re.compile(rf"[\w./:@{GAP}-]+(?:\n[\w./:@{GAP}-]+)+")
+_LONGEST_LINE, _MOST_ROWS = 400, 6
+_ONE_OF_SOME_WORDS = re.compile(r"[^\s=]+(?:\n[^\s=]+)+")
 
 
 def text_of(run: "Evaluator", value: Value) -> Value:

@@ -67,6 +67,8 @@ def _shell_line(call: Invocation, line: Value, command: Command) -> Exit:
 
 def _command_lines(call: Invocation) -> list[list[Value]]:
     heap, first = call.run.heap, call.given(0, "args")
+    if call.last_name == "create_subprocess_exec":
+        return [[text_of(call.run, each) for each in (*call.arguments, call.others) if each]]
     listed = first if call.run.is_python else call.given(1)
     start = [] if call.run.is_python else [first]
     lines = [heap.items(each.value)[0] for each in referents(listed, ListObject)]

@@ -2,7 +2,9 @@
 
 import json
 import posixpath
+import shlex
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -118,6 +120,8 @@ def _match(subject_index: int, call: Invocation, *, is_whole: bool = False) -> V
         return NULL
     is_closed = all(is_closed_pattern(each, anchored=True) for each in texts)
     found = derived(subject.sanitized() if is_closed else subject, pattern)
+    if is_set_by_maintainers(subject):
+        found.owner = Owner.MAINTAINER
     if is_closed and subject.is_tainted:
         part = found
         found = replace(part, members=lambda key: subject if key in ("input", "string") else part)
@@ -188,6 +192,10 @@ def _split(call: Invocation) -> Value:
         if len(pieces) < _MOST_PIECES:
             items = (known(piece).tainted(value.taints) for piece in pieces)
             return members.new_list(call.run, call.place, items, True)
+    if call.name == "shlex.split" and len(value.options or ()) == 1:
+        with suppress(ValueError):
+            words = (known(word).tainted(value.taints) for word in shlex.split(value.text))
+            return members.new_list(call.run, call.place, words, True)
     if call.name == "shlex.split":
         return members.new_list(call.run, call.place, [replace(value, name="shell line")], False)
     is_fixed = is_set_by_maintainers(value)

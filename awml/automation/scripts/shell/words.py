@@ -278,6 +278,8 @@ class Expander:
             return result
         if operator.removesuffix("/") in ("//[^0-9]", "//[!0-9]"):
             return value.choice()
+        if operator == "%/" and "://" in value.text:
+            return transformed(value, lambda rows: re.sub(r"(?m)/$", "", rows))
         if operator in _CUTS_OF_A_BOTS_MARK and is_only_a_strangers_login(value):
             return value
         given = self.word(operands)

@@ -280,7 +280,9 @@ class StepContext:
         self.send(value)
         credentials = list(credentials)
         behaviour, held = self.behaviour(name), usable(credentials)
-        if not behaviour and (credentials or Pointer.STRANGER in value.taints):
+        # An action or a script can read who started the run. Any other program must be told.
+        may_look_up = credentials and (self.step.uses or "/" in name or "." in name)
+        if not behaviour and (may_look_up or Pointer.STRANGER in value.taints):
             self.unread.append(name)
         if behaviour in _STATED:
             verb, control, does = _STATED[behaviour]

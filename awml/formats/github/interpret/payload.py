@@ -62,7 +62,7 @@ _THIS_REPOSITORY = record(
         # A private repository has no strangers, so only a public one is worked through.
         "private": FALSE,
         "visibility": known("public"),
-        "owner": record({"login": _OWNER}, UNKNOWN),
+        "owner": record({"login": _OWNER, "id": _OWNER}, UNKNOWN),
     },
     Value(owner=Owner.MAINTAINER),
 )

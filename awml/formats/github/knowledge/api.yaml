@@ -82,7 +82,7 @@
        project item-list, status *]
   rest: [GET issues, GET pulls, GET discussions, GET search/issues]
   octokit: [issues.list, issues.listFor*, pulls.list, search.issues*]
-  graphql: [issues, pullRequests, discussions, search]
+  graphql: [issues, pullRequests, discussions, search, items]
   mcp: [list_issues, list_pull_requests, list_discussions, search_issues, search_pull_requests]
   pygithub: [get_issues, get_pulls, search_issues]
   example: gh issue list

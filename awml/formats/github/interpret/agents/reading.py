@@ -7,7 +7,7 @@ from awml.automation.agents import prompts
 from awml.automation.agents.prompts import Subject
 from awml.automation.facts import Origin
 from awml.automation.scripts.taint import Pointer
-from awml.automation.scripts.values import UNKNOWN, Value, derived
+from awml.automation.scripts.values import GAP, UNKNOWN, Value, derived
 from awml.automation.sites import Site
 from awml.formats.github.interpret.agents.wording import AgentHow, AgentRepair, AgentUnseen
 from awml.formats.github.interpret.context import StepContext
@@ -83,9 +83,17 @@ def _is_pointed(prompt: Value, scenario: Scenario) -> bool:
         return Pointer.ITEM in prompt.taints or prompts.may_fetch(prompt.text)
     # What a maintainer types in may as well be a task of their own.
     is_typed = scenario.event == "workflow_dispatch" and not scenario.start.proxy
-    if is_typed and Pointer.LISTED not in prompt.taints:
+    if is_typed and GAP in prompt.text and Pointer.LISTED not in prompt.taints:
         return Pointer.ITEM in prompt.taints and prompts.may_name_an_item(prompt.text)
     return Pointer.ITEM in prompt.taints
+
+
+def _seeks_items(prompt: Value, scenario: Scenario) -> bool:
+    """Whether a prompt has an agent look for items, in words that depend on how it is started."""
+    if scenario.item:
+        return prompts.seeks_duplicates(prompt.text)
+    is_on_none = not scenario.facts.objects and Pointer.ITEM not in prompt.taints
+    return (is_on_none or is_unattended(scenario)) and prompts.seeks_items(prompt.text)
 
 
 def is_unattended(scenario: Scenario) -> bool:
@@ -102,7 +110,7 @@ def looked_up(
     if Pointer.REQUIRED in prompt.taints and prompts.names_one_item(text):
         scenario.note_item_number(prompt)
     plain, is_unreadable = _plainly_fetched(text), prompts.is_unreadable(text)
-    if is_unattended(scenario) and prompts.seeks_items(text):
+    if _seeks_items(prompt, scenario):
         plain |= {Fetchable.LISTS}
     is_pointed = _is_pointed(prompt, scenario)
     found = UNKNOWN

@@ -8,8 +8,9 @@ from awml.automation.knowledge.programs import by_name
 from awml.automation.scripts import argv
 from awml.automation.scripts.argv import Arguments
 from awml.automation.scripts.host import Result
+from awml.automation.scripts.shell.text import alternatives
 from awml.automation.scripts.taint import Pointer
-from awml.automation.scripts.values import EMPTY, GAP, UNKNOWN, Value, derived, known
+from awml.automation.scripts.values import EMPTY, GAP, UNKNOWN, Value, derived, join, known
 from awml.formats.github.interpret.host.process import Process
 from awml.formats.github.interpret.host.wording import Moved
 from awml.formats.github.interpret.payload import WORKSPACE
@@ -27,7 +28,8 @@ def run_git(process: Process) -> Result:
     arguments = argv.parse(rest, ("-m", "--message", "-F", "--file"))
     if any(word.text.endswith(".bundle") for word in rest) and verb.text != "bundle":
         apply_patch(process, arguments)
-    return Result(_VERBS.get(verb.text, _show)(process, arguments))
+    rules = dict.fromkeys(_VERBS.get(each.text, _show) for each in alternatives(verb))
+    return Result(join(*(rule(process, arguments) for rule in rules)))
 
 
 def apply_patch(process: Process, arguments: Arguments) -> Value:
