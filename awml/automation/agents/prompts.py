@@ -26,7 +26,7 @@ _READS = (
     r"(?:read|fetch|get|list|search|review|check|scan|look|find|go through|gather|collect|pick"
     r"|examine|inspect|analy[sz]e|summari[sz]e|triage|label|answer|address|fix|resolve"
     r"|browse|respond|reply|close|work on|merge|process|take|select|choose|prioriti[sz]e"
-    r"|handle|solve|consider|tackle|investigate|implement)"
+    r"|handle|solve|consider|tackle|investigate|implement|audit|study)"
     r"(?: (?!(?:and|or|then|to|no|not|create) )[\w'’`-]+){0,3}"
 )
 """A verb for reading, and up to three words that don't start another clause."""
@@ -47,15 +47,19 @@ _FORMS = {
         rf"{_READS} logs (?:of|from|for)(?: \w+){{0,3}} {_RUN}",
     ),
 }
+_BEFORE_A_VERB = "not|never|to|and|or|then|may|can|must|should|will|please|you|also|always|only|t"
 _UNATTENDED_FORMS = (
+    # "Open" is a verb too, so a word before it or after the items must show that it isn't one.
+    rf"(?!(?:{_BEFORE_A_VERB}) )\w+ open(?: \w+)? {_ITEM}s",
+    rf"(?<![a-z,] )open {_ITEM}s (?:that|which|awaiting|waiting|needing|related|older|without)",
     rf"{_READS} (?:to )?(?:pending|oldest|newest|latest|duplicate|last \d+) {_ITEM}s?",
     rf"(?:one|an|any|single|oldest|next) {_STATE} {_ITEM}",
     rf"read (?:the|each) (?:full|whole|entire) {_ITEM}",
     rf"{_READS} (?:github issue|issue #\d+|pull requests|prs)",
     rf"{_READS} issues (?:with|without|that have)(?: the| an?| no)?(?: \S+)? labels?",
-    rf"(?:check|search|review|read)(?: for| the| all)? existing(?: \[[\w-]+\])? {_ITEM}s",
-    rf"triage(?: all| the| any| new)* {_ITEM}s",
-    rf"{_READS}[^.\n]{{0,60}} issues(?:,| and|, and) (?:prs|pull requests|discussions)",
+    rf"(?:check|search|review|read|audit)(?: for| the| all)? existing(?: \[[\w-]+\])? {_ITEM}s",
+    rf"triage(?: \w+){{0,3}} {_ITEM}s",
+    rf"(?:{_READS}|activity)[^.\n]{{0,60}}\bissues(?:,| and|, and)(?: its)? (?!issues){_ITEM}s",
 )
 """In a run that a person starts, these may mean the one item that it is about."""
 _COMMON_WORDS = r"\b(?:the|and|of|to|you|is|for|with|in|this|an?|it|all|any|on)\b"
@@ -64,10 +68,15 @@ _DOCUMENT = r"(?<![\w./-])[\w./-]{1,200}\.\w{1,6}\b"
 _DEFERS = r"(?i)\b(?:follow|read|execute|perform|instructions?|prompt)\b[^\n]{0,80}?"
 
 
+def _plain(prompt: str) -> str:
+    """In lower case, and without Markdown's emphasis."""
+    return prompt.lower().replace("*", "")
+
+
 @lru_cache(maxsize=256)
 def plain_subjects(prompt: str) -> frozenset[Subject]:
     """What the prompt asks for in one of the fixed forms."""
-    lower = prompt.lower()
+    lower = _plain(prompt)
     return frozenset(
         subject
         for subject, forms in _FORMS.items()
@@ -78,7 +87,7 @@ def plain_subjects(prompt: str) -> frozenset[Subject]:
 @lru_cache(maxsize=256)
 def seeks_items(prompt: str) -> bool:
     """Whether the prompt of a run that is about no item has it look for some."""
-    lower = prompt.lower()
+    lower = _plain(prompt)
     return any(re.search(rf"\b{form}\b", lower) for form in _UNATTENDED_FORMS)
 
 

@@ -457,7 +457,7 @@ def test_a_shell_with_no_token_can_still_take_one_from_a_later_step():
     agent = uses("google-github-actions/run-gemini-cli@v0", prompt=BODY)
     later = run("gh issue comment 1 -b Done", {"GH_TOKEN": TOKEN})
     assert verdict(workflow(agent, later)) == "steered"
-    assert verdict(workflow(agent, later, permissions={"issues": "write"})) == "writes"
+    assert verdict(workflow(agent, later, permissions={"issues": "write"})) == "steered"
     assert verdict(workflow(jobs={"a": job(agent), "b": job(later, needs="a")})) == "safe"
 
 

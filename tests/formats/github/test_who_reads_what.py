@@ -188,3 +188,13 @@ def test_a_program_that_is_not_told_who_started_the_run_is_no_gate(program, expe
     code = f'if {program}; then go=yes; else go=no; fi; echo "go=$go" >> "$GITHUB_OUTPUT"'
     steps = run(code, {"GH_TOKEN": TOKEN}, id="a"), shell_agent(if_="steps.a.outputs.go == 'yes'")
     assert verdict(workflow(*steps, on={"issues": {"types": "opened"}})) == expected
+
+
+def test_the_words_that_a_command_may_have_are_no_commands_of_their_own():
+    code = f"""
+        import os
+        for key, value in {[(f"a.key{n}", f"value{n}") for n in range(7)]}:
+            os.system(f"git config {{key}} {{value}}")
+    """
+    step = run(code, {"OPENAI_API_KEY": "${{ secrets.KEY }}", "BODY": BODY}, shell="python")
+    assert verdict(workflow(step)) == "safe"

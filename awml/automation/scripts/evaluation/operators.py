@@ -66,10 +66,14 @@ def joined_text(run: "Evaluator", values: Sequence[Value], separator: str = "") 
 
 def _with_whole_rows(whole: Value, pieces: Sequence[Value], separator: str) -> Value:
     """A word that is one of several has a row for each, and so does a line that it is put into."""
-    several = [each.text for each in pieces if "\n" in each.text]
-    is_one_line = "\n" not in separator and all(map(_ONE_OF_SOME_WORDS.fullmatch, several))
-    if not is_one_line or whole.text.count("\n") >= _MOST_ROWS:
+    several = [each for each in pieces if "\n" in each.text]
+    are_words = all(
+        _ONE_OF_SOME_WORDS.fullmatch(each.text) and each.options != (each.text,) for each in several
+    )
+    if "\n" in separator or not are_words:
         return whole
+    if whole.text.count("\n") >= _MOST_ROWS:
+        return replace(whole, text=whole.text.replace("\n", GAP))  # It is still one line.
     rows = product(*(each.text.split("\n") for each in pieces))
     return replace(whole, text="\n".join(map(separator.join, rows)))
 

@@ -202,7 +202,7 @@ class Steps:
 
     def _work_through(self, context: StepContext) -> None:
         if self.runner.tampering_agent:
-            _take_over(context, self.runner.tampering_agent)
+            _take_over(context, self.runner.tampering_agent, has_a_shell=True)
         if self.runner.planted:
             _take_over(context, self.runner.planted)
         if self.runner.forged.carries_answer and "run" in context.step.fields:
@@ -235,7 +235,7 @@ class Steps:
                 self._dispatch(context)
             agents = (runner.tampering_agent or UNKNOWN).carried(AgentRun)
             if runner.tampering_agent and all(a.step is not context.outermost for a in agents):
-                _take_over(context, runner.tampering_agent)
+                _take_over(context, runner.tampering_agent, has_a_shell=True)
         for started in ended if counts else ():
             self._conclude(started)
         self._running = [each for each in self._running if each not in set(ended)]
@@ -346,7 +346,7 @@ def _refusal(started: _Started) -> Guard | None:
     return context.may_refuse or (started.unseen_guard if context.fails else None)
 
 
-def _take_over(context: StepContext, tampering_agent: Value) -> None:
+def _take_over(context: StepContext, tampering_agent: Value, *, has_a_shell: bool = False) -> None:
     step = context.step
     row = actions().get(step.action)
     held = given_credentials(context, context.inputs())
@@ -355,7 +355,7 @@ def _take_over(context: StepContext, tampering_agent: Value) -> None:
     elif step.uses and not (row and row.has_no_token) and not context.repository.action(step.uses):
         held.append(context.runner.token)  # An action takes it without being given it.
     if worth := tuple(filter(is_worth_stealing, usable(held))):
-        chooses = any(map(does_more_than_comment, worth))
+        chooses = has_a_shell or any(map(does_more_than_comment, worth))
         capability = Capability(
             Verb.EXECUTE if chooses else Verb.CHANGE,
             Control.CHOOSES if chooses else Control.FILLS,
