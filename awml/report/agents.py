@@ -154,7 +154,8 @@ def paragraph(entry: AgentEntry, colours: Colours) -> Iterator[str]:
     grade = f"{entry.level}, {entry.verdict}" if entry.level else entry.verdict
     style = entry.findings[0].severity if entry.findings else "good"
     yield f"{colours(style, grade)}: {printable(f'{entry.name} ({entry.product})')}"
-    findings = tuple(words for found in entry.findings for words in told(found))
+    # The rows above it have a finding's other sources and powers.
+    findings = tuple(words for found in entry.findings for words in told(found, in_full=False))
     lists = {"project": (entry.project,), "at": (entry.where,), **entry.lists, "finding": findings}
     for heading, items in lists.items():
         if items:

@@ -93,10 +93,10 @@ def unreadable_as(view: str | None) -> str:
     return f"can't be read as {_FORMATS.get(view or '', 'an AWML file')}"
 
 
-def told(found: Finding) -> list[str]:
+def told(found: Finding, *, in_full: bool = True) -> list[str]:
     """What a finding says, then why it is accepted, if it is."""
     why = [why_accepted(found.accepted)] if found.accepted else []
-    return [f"{found.statement} ({found.check})", *why]
+    return [f"{found.statement if in_full else found.message} ({found.check})", *why]
 
 
 def why_accepted(acceptance: Acceptance) -> str:
