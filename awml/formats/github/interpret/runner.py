@@ -56,6 +56,8 @@ class WorkflowRun:
     agents: list[AgentRun] = field(default_factory=list)
     signals: list[Signal] = field(default_factory=list)
     artifacts: dict[str, Value] = field(default_factory=dict)
+    artifact_files: dict[str, dict[str, Value] | None] = field(default_factory=dict)
+    """The files of each by their paths in it. None unless steps were seen to write them all."""
     cached: dict[str, Value] = field(default_factory=dict)
     """By path. Keys are left out, since a prefix of one is enough to restore it."""
     reviewed: dict[Guard, frozenset[AgentRun]] = field(default_factory=dict)
@@ -97,6 +99,15 @@ def normal_path(path: str) -> str:
 
 def is_in_workspace(path: str) -> bool:
     return not path.startswith(("/", "~", ".."))
+
+
+def _appended(earlier: Value, value: Value) -> Value:
+    """JSON after JSON has the fields of either, as when a command may both succeed and fail."""
+    whole = concatenated([earlier, value])
+    if not (earlier.members and value.members):
+        return whole
+    repeats = earlier.repeats and value.repeats
+    return replace(whole, members=either([earlier, value]).members, repeats=repeats)
 
 
 @dataclass(eq=False)
@@ -248,7 +259,7 @@ class RunnerState:
         path = normal_path(path)
         if earlier := self.files.get(path):
             if append:
-                value = concatenated([earlier, value])
+                value = _appended(earlier, value)
             elif not surely:
                 value = either([earlier, value])
         self.files[path] = value

@@ -1,8 +1,10 @@
 """The actions that have a row in `actions.yaml`, by their roles."""
 
+import posixpath
 import re
 from collections.abc import Callable
 
+from awml.automation.agents.configuration import is_within
 from awml.automation.capabilities import Credential, CredentialKind
 from awml.automation.facts import Origin
 from awml.automation.scripts.taint import Pointer
@@ -21,6 +23,7 @@ from awml.formats.github.interpret import agents
 from awml.formats.github.interpret.actions.unseen import given_credentials, given_text
 from awml.formats.github.interpret.context import ANY_NAME, StepContext
 from awml.formats.github.interpret.expressions import evaluate, overridden
+from awml.formats.github.interpret.runner import normal_path
 from awml.formats.github.interpret.tokens import EVERY_SCOPE, app_token
 from awml.formats.github.knowledge import api
 from awml.formats.github.knowledge.actions import ActionFacts, ActionRole
@@ -112,12 +115,31 @@ def _holds(context: StepContext, row: ActionFacts) -> bool:
 
 def _upload(context: StepContext, _: ActionFacts) -> None:
     runner = context.runner
-    paths = filter(None, (context.input("path") or UNKNOWN).text.split("\n"))
+    paths = list(filter(None, (context.input("path") or UNKNOWN).text.split("\n")))
     files = [each for path in paths for each in (runner.read(path), *runner.under(path))]
     name = (context.input("name") or known("artifact")).text
     uploaded = derived(*files).through(context.step.uses_site, How.UPLOADED())
     context.show(uploaded, context.step.uses_site)
+    is_first = name not in runner.run.artifacts
+    runner.run.artifact_files[name] = _files_at(paths, context) if is_first else None
     runner.run.artifacts[name] = derived(runner.run.artifacts.get(name, UNKNOWN), uploaded)
+
+
+def _files_at(paths: list[str], context: StepContext) -> dict[str, Value] | None:
+    """Those that are uploaded, by their paths from the nearest folder that holds them all."""
+    runner, paths = context.runner, list(map(normal_path, paths))
+    is_plain = not re.search(rf"[{GAP}*?\[!~]|\.\.", "\n".join([*paths, *runner.files]))
+    if not is_plain or "." in paths or len(set(map(posixpath.isabs, paths))) != 1:
+        return None
+    if any(runner.read(path).is_tainted for path in paths if path not in runner.files):
+        return None  # It may hold files that weren't seen to be written.
+    root = posixpath.commonpath([posixpath.dirname(p) if p in runner.files else p for p in paths])
+    names = (name for name in runner.files if is_within(name, paths))
+    site = context.step.uses_site
+    return {
+        name.removeprefix(root).lstrip("/"): runner.read(name).through(site, How.UPLOADED())
+        for name in names
+    }
 
 
 def _download(context: StepContext, row: ActionFacts) -> None:
@@ -126,9 +148,17 @@ def _download(context: StepContext, row: ActionFacts) -> None:
     found = [artifacts[name]] if name in artifacts and GAP not in name else artifacts.values()
     files = derived(*found).through(site, How.DOWNLOADED())
     is_of_another_run = row.reads or "run-id" in context.step.inputs
+    folder = (context.input("path") or EMPTY).text or "."
+    listed = context.runner.run.artifact_files.get(name)
+    if listed and not is_of_another_run and GAP not in name + folder:
+        for path, file in listed.items():
+            file = file.through(site, How.DOWNLOADED())
+            context.runner.write(f"{folder}/{path}", file, surely=context.is_sure)
+        context.runner.download(files.without(Credential))
+        return
     if is_of_another_run and context.scenario.event == "workflow_run":
         files = derived(files, context.fetch((Fetchable.LOGS,), site))
-    context.runner.scatter(files.without(Credential), (context.input("path") or EMPTY).text or ".")
+    context.runner.scatter(files.without(Credential), folder)
 
 
 def _cache(context: StepContext, row: ActionFacts) -> None:
