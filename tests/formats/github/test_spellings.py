@@ -108,3 +108,15 @@ def test_the_logins_that_a_pattern_finds(text, expected):
 def test_the_owner_is_known_by_id():
     gate = "github.event.sender.id == github.event.repository.owner.id"
     assert verdict(workflow(shell_agent(), on="issue_comment", if_=gate)) == "picked"
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [("'gh', 'issue', 'edit'", "writes"), ("'gh', 'pr', 'merge'", "steered")],
+)
+def test_words_that_are_spread_keep_their_order(command, expected):
+    code = (
+        f"def start(*words): subprocess.run(words)\nline = [{command}]\n"
+        "for label in ask(TEXT): line += ['--add-label', label]\nstart(*line)"
+    )
+    assert judged("bot.py", PYTHON + code) == expected

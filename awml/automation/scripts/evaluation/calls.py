@@ -102,7 +102,7 @@ class Calls:
                     call.keywords[key] = value
                 else:
                     others.append(run.heap.blend(value))
-        call.others = join(*others) if others else None
+        call.others, call.spread = join(*others) if others else None, others
         return call
 
     def apply(self, function: Value, call: Invocation) -> Value:
@@ -251,7 +251,7 @@ class Calls:
         positional, keywords = list(call.arguments), dict(call.keywords)
         for parameter in function.parameters:
             if parameter.collects == "*":
-                rest = [*positional, *filter(None, [call.others])]
+                rest = [*positional, *(call.spread or filter(None, [call.others]))]
                 value = members.new_list(run, parameter.target, rest, not call.others)
                 positional = []
             elif parameter.collects == "**":

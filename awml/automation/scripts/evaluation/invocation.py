@@ -21,6 +21,8 @@ class Invocation:
     keywords: dict[str, Value] = field(default_factory=dict)
     others: Value | None = None
     """What may be any further argument, after a spread."""
+    spread: Sequence[Value] = ()
+    """Those of which `others` is any one, in their order, as the words of a command need it."""
     name: str = ""
     """Of a built-in. A method's begins with a dot, and its receiver is the first argument."""
     receiver: Value = NULL
