@@ -19,6 +19,7 @@ from awml.automation.scripts.argv import (
 from awml.automation.scripts.builds import compiled_from
 from awml.automation.scripts.containers import given_to_entry_point
 from awml.automation.scripts.host import Command, Exit, Language, Result, Script, ScriptHost
+from awml.automation.scripts.inert import as_shell_code
 from awml.automation.scripts.parsing import literal
 from awml.automation.scripts.powershell import run_as_code
 from awml.automation.scripts.shell.text import (
@@ -276,7 +277,7 @@ class Interpreter:
         *,
         stops: bool = False,
     ) -> Exit:
-        self.host.execute(code, process)
+        self.host.execute(as_shell_code(code) if language is Language.SHELL else code, process)
         if not code.text.strip(GAP + " \n") and code.options is None:
             return self._ended(self.host.run_unseen(process, code))
         place = (place or Script(language, "", process.at))._replace(stops_on_error=stops)

@@ -208,6 +208,7 @@ def _has_grown(value: Value, earlier: Value) -> bool:
         not value.is_within(earlier)
         or (earlier.owner is not None and value.owner is not earlier.owner)
         or (earlier.is_one_line and value.may_add_lines)
+        or (earlier.is_inert and not value.is_inert)
         or not value.start.startswith(earlier.start)
         or (earlier.present and not value.truth)
         or (earlier.members is not None and value.members is None)

@@ -4,8 +4,8 @@ A value is a product of parts, each ordered from "known" up to "anything":
 
 - `options`: a few constants, then None for any value.
 - `text`: its spelling, with a `GAP` for each unknown stretch and a row for each alternative.
-- `owner`, `present`, `members`, `items`, `name`, `repeats`, `is_one_line`, `start`: one more known
-  thing, then nothing.
+- `owner`, `present`, `members`, `items`, `name`, `repeats`, `is_one_line`, `start`, `is_inert`: one
+  more known thing, then nothing.
 - `taints`: a set of labels, ordered by inclusion.
 
 `join` gives a value above all its arguments. An operation with no rule gives `derived`, which knows
@@ -82,6 +82,8 @@ class Value:
     """Whether the strangers' and agents' text in it has no line end, or only as JSON spells one."""
     start: str = ""
     """What it is sure to begin with, which its `text` doesn't prove."""
+    is_inert: bool = False
+    """Whether the strangers' and agents' text in it is quoted for a shell, or is a plain word."""
 
     @property
     def truth(self) -> bool | None:
@@ -171,13 +173,15 @@ class Value:
             self.repeats,
             self.is_one_line,
             self.start,
+            self.is_inert,
         )
 
     def tainted(self, taints: Taints) -> "Value":
         if not taints:
             return self
         result = self._with_taints(taints | self.taints)
-        result.is_one_line = self.is_one_line and not Value(taints=taints).is_tainted
+        if (self.is_one_line or self.is_inert) and Value(taints=taints).is_tainted:
+            result.is_one_line = result.is_inert = False
         return result
 
     def sanitized(self) -> "Value":
@@ -262,6 +266,13 @@ def are_one_line(values: Sequence[Value]) -> bool:
     return False
 
 
+def _are_inert(values: Sequence[Value]) -> bool:
+    for value in values:
+        if value.is_inert:
+            return all(each.is_inert or not each.is_tainted for each in values)
+    return False
+
+
 def derived(*values: Value) -> Value:
     return Value(None, GAP, taints_of(values))
 
@@ -294,7 +305,7 @@ def join(*values: Value) -> Value:
     if len(texts) > 1:
         text = _bounded("\n".join([t for t in texts if t is longest or t not in longest]))
     result = Value(options, text, taints_of(values), None, is_present)
-    result.is_one_line = are_one_line(values)
+    result.is_one_line, result.is_inert = are_one_line(values), _are_inert(values)
     if values[0].start and all(value.start == values[0].start for value in values):
         result.start = values[0].start
     if len(solid) == 1:
@@ -320,6 +331,7 @@ def concatenated(values: Sequence[Value], separator: str = "") -> Value:
         return values[0]
     whole = separator.join([value.text for value in values])
     result = Value(None, _bounded(whole), taints_of(values), is_one_line=are_one_line(values))
+    result.is_inert = _are_inert(values)
     unknown = [value for value in values if value.options is None]
     if unknown or len(whole) > _LONGEST_TEXT:
         result.present = any(value.truth for value in values)

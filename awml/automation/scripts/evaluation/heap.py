@@ -151,7 +151,7 @@ def is_same(wider: Value, value: Value) -> bool:
     """Whether a join, `wider`, says no less than a value that went into it."""
     return wider is value or (
         wider.is_within(value)
-        and (wider.truth, wider.owner) == (value.truth, value.owner)
+        and (wider.truth, wider.owner, wider.is_inert) == (value.truth, value.owner, value.is_inert)
         and (wider.text == OBJECT) == (value.text == OBJECT)
     )
 

@@ -21,7 +21,7 @@ from awml.automation.scripts.evaluation.heap import (
     referents,
 )
 from awml.automation.scripts.evaluation.invocation import Invocation
-from awml.automation.scripts.evaluation.lines import gives_one_line
+from awml.automation.scripts.evaluation.lines import gives_one_line, made_inert
 from awml.automation.scripts.evaluation.operators import joined_text, reworded
 from awml.automation.scripts.host import LibraryCall
 from awml.automation.scripts.taint import Answer
@@ -180,8 +180,8 @@ def call_back(call: Invocation, functions: Sequence[Value]) -> Value:
 
 def _transform(call: Invocation) -> Value:
     run = call.run
-    if shortened := without_ending(call):
-        return shortened
+    if changed := without_ending(call) or made_inert(call):
+        return changed
     result = reworded(run, call.place, *call.values).on_one_line(gives_one_line(call))
     _note_changes(replace(call, arguments=[], keywords={"": derived(*call.values)}), Library())
     objects = [each for each in call.values if each.text == OBJECT]

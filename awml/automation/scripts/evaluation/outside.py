@@ -21,6 +21,7 @@ from awml.automation.scripts.evaluation.heap import (
 from awml.automation.scripts.evaluation.invocation import Invocation
 from awml.automation.scripts.evaluation.operators import joined_text, text_of
 from awml.automation.scripts.host import Command, Exit, Language, Request, Script, placeholder
+from awml.automation.scripts.inert import as_shell_code
 from awml.automation.scripts.state import State
 from awml.automation.scripts.values import (
     EMPTY,
@@ -60,7 +61,7 @@ def child(call: Invocation, words: Sequence[Value]) -> Command:
 
 
 def _shell_line(call: Invocation, line: Value, command: Command) -> Exit:
-    call.run.host.execute(line, command)
+    call.run.host.execute(as_shell_code(line), command)
     text = "\n".join(line.texts).replace(GAP, placeholder(0))
     return call.run.runtime.follow(Script(Language.SHELL, text, call.at, [line.widened()]), command)
 
@@ -68,7 +69,7 @@ def _shell_line(call: Invocation, line: Value, command: Command) -> Exit:
 def _command_lines(call: Invocation) -> list[list[Value]]:
     heap, first = call.run.heap, call.given(0, "args")
     if call.last_name == "create_subprocess_exec":
-        return [[text_of(call.run, each) for each in (*call.arguments, call.others) if each]]
+        return [[text_of(call.run, each) for each in (*call.arguments, *call.spread)]]
     listed = first if call.run.is_python else call.given(1)
     start = [] if call.run.is_python else [first]
     lines = [heap.items(each.value)[0] for each in referents(listed, ListObject)]

@@ -153,7 +153,7 @@ def _same_words(change: Callable[[str], str], call: Invocation) -> Value:
 def _stringify(call: Invocation) -> Value:
     value = call.plain(0)
     if value.options is None:
-        return replace(value, items=None, name="", owner=None, is_one_line=True)
+        return replace(value, items=None, name="", owner=None, is_one_line=True, is_inert=False)
     texts = (spelled(o) if isinstance(o, float) else json.dumps(o) for o in value.options)
     is_undefined = None in value.options and not call.run.is_python
     return join(one_of(*texts), *([NULL] if is_undefined else [])).tainted(value.taints)

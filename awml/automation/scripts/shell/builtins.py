@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from awml.automation.scripts.argv import assignment, parse
 from awml.automation.scripts.host import Command, placeholder
+from awml.automation.scripts.inert import as_shell_code
 from awml.automation.scripts.shell.conditions import status_of
 from awml.automation.scripts.shell.jq import COLUMNS
 from awml.automation.scripts.shell.text import alternatives, changed, path_in, stretch
@@ -210,7 +211,8 @@ def _trap(shell: "Shell", command: Command, node: "Node") -> Fork:
 
 def _eval(shell: "Shell", command: Command, node: "Node") -> Fork:
     code = concatenated(command.words[1:], " ")
-    shell.runtime.host.execute(code, command._replace(variables=shell.variables.exported()))
+    process = command._replace(variables=shell.variables.exported())
+    shell.runtime.host.execute(as_shell_code(code), process)
     return _evaluated(shell, code, command, node)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from awml.automation.knowledge.programs import find_program
 from awml.automation.scripts.host import Command, Language, Script
+from awml.automation.scripts.inert import as_a_word, prints_inert
 from awml.automation.scripts.parsing import parts_of, text_at
 from awml.automation.scripts.shell.assignments import assign, declare, unset
 from awml.automation.scripts.shell.builtins import BUILTINS
@@ -196,6 +197,8 @@ class Commands:
         if output.is_tainted:
             if prints_one_line(command):
                 output = output.on_one_line()
+            if prints_inert(command):
+                output = as_a_word(output)
             if prints_one_row(command, variables.is_one_row):
                 variables.one_row.add(output)
             self._shell.words.note_printed(command.words, output)

@@ -42,8 +42,8 @@ class WordList(Value):
 def copied(value: Value, sort: type[Value] = Value) -> Value:
     """Two values are one object only if they are sure to be the same text. See `narrow`."""
     known_of_it = value.owner, value.present, value.members, value.items, value.name, value.repeats
-    start = value.start if sort is Value else ""
-    return sort(value.options, value.text, value.taints, *known_of_it, value.is_one_line, start)
+    of_its_text = value.is_one_line, value.start if sort is Value else "", value.is_inert
+    return sort(value.options, value.text, value.taints, *known_of_it, *of_its_text)
 
 
 def spread(value: Value) -> Value:

@@ -7,6 +7,7 @@ from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from awml.automation.scripts.comparisons import is_only_a_strangers_login, short_circuit
+from awml.automation.scripts.inert import as_a_word, expands_inert
 from awml.automation.scripts.parsing import literal, parts_of, text_at
 from awml.automation.scripts.shell.syntax import parsed
 from awml.automation.scripts.shell.text import changed, stretch, unescaped
@@ -278,6 +279,8 @@ class Expander:
             return result
         if operator.removesuffix("/") in ("//[^0-9]", "//[!0-9]"):
             return value.choice()
+        if value.is_tainted and expands_inert(operator):
+            return as_a_word(value)
         if operator == "%/" and "://" in value.text:
             return transformed(value, lambda rows: re.sub(r"(?m)/$", "", rows))
         if operator in _CUTS_OF_A_BOTS_MARK and is_only_a_strangers_login(value):

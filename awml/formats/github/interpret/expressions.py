@@ -236,7 +236,7 @@ def _to_json(value: Value) -> Value:
     if value.items == ():
         return known("[]")
     if value.options is None:
-        return replace(value, items=None, present=True, is_one_line=True)
+        return replace(value, items=None, present=True, is_one_line=True, is_inert=False)
     spellings = (
         json.dumps(each, ensure_ascii=False) if isinstance(each, str) else spelling(each) or "null"
         for each in value.options

@@ -6,6 +6,7 @@ from functools import partial
 
 from awml.automation.capabilities import Credential
 from awml.automation.phrases import Phrase
+from awml.automation.scripts.inert import is_a_word
 from awml.automation.scripts.state import ControlFlow, Scope
 from awml.automation.scripts.values import (
     EMPTY,
@@ -121,5 +122,7 @@ class NamedValues:
 def _stretch(whole: Value, text: str) -> Value:
     """A stretch that is written out carries no text, if the rest of the whole can."""
     if GAP in text or (whole.is_tainted and GAP not in whole.text):
-        return Value(None, text, whole.taints, whole.owner, is_one_line=whole.is_one_line)
+        part = Value(None, text, whole.taints, whole.owner, is_one_line=whole.is_one_line)
+        part.is_inert = is_a_word(whole)
+        return part
     return known(text).tainted(whole.sanitized().taints)

@@ -14,6 +14,7 @@ from awml.automation.facts import Origin
 from awml.automation.knowledge.programs import find_program
 from awml.automation.scripts.builds import bundled_files
 from awml.automation.scripts.host import Command, Exit, Language, Script, placeholder
+from awml.automation.scripts.inert import is_a_word
 from awml.automation.scripts.parsing import LONGEST_SCRIPT
 from awml.automation.scripts.runtime import Interpreter
 from awml.automation.scripts.shell.variables import spread
@@ -146,7 +147,8 @@ def _pasted(
             continue
         value = filled(TemplateString(piece.written, written.site), context.contexts, How.PASTED())
         is_json = isinstance(piece.expression, FunctionCall) and piece.expression.name == "tojson"
-        if not (is_json and language is Language.JAVASCRIPT):
+        is_word = language is Language.SHELL and is_a_word(value)
+        if not (is_word or (is_json and language is Language.JAVASCRIPT)):
             repair = Advice.PASS_THROUGH_ENV(piece.written)
             context.execute(value, written.site.quoting(piece.written), repair)
         pieces.append(placeholder(len(values)))
