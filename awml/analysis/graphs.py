@@ -5,8 +5,6 @@ Importing networkx takes longer than checking a hundred files, so it waits until
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -88,8 +86,6 @@ def components(tails: Mapping[N, Iterable[N]]) -> list[set[N]]:
 
     `tails` has the nodes that lead straight to each.
     """
-    with suppress(CycleError):  # With no circle, each node is one alone.
-        return [{node} for node in TopologicalSorter(tails).static_order()]
     import networkx as nx
 
     # networkx gives each after all that it leads to, so the edges point backwards.
