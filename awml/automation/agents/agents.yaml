@@ -693,6 +693,7 @@
 - name: opencode
   example: opencode run "$TEXT"
   commands: [opencode run, opencode-ai run]
+  command_files: [.opencode/command/NAME.md, .opencode/commands/NAME.md]
   source: the npm package at 1.19.6
   checked: 2027-01
   switches: &opencode-switches [--auto, --yolo, --dangerously-skip-permissions, --pure]
@@ -732,6 +733,7 @@
 - name: Kilo
   example: kilo run --auto "$TEXT"
   commands: [kilo run]
+  command_files: [.kilo/command/NAME.md, .kilo/commands/NAME.md]
   source: the npm package at 7.7.9
   checked: 2027-01
   prompt_files: [-f, --file]

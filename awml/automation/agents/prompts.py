@@ -26,7 +26,7 @@ _READS = (
     r"(?:read|fetch|get|list|search|review|check|scan|look|find|go through|gather|collect|pick"
     r"|examine|inspect|analy[sz]e|summari[sz]e|triage|label|answer|address|fix|resolve"
     r"|browse|respond|reply|close|work on|merge|process|take|select|choose|prioriti[sz]e"
-    r"|handle|solve|consider|tackle|investigate|implement|audit|study)"
+    r"|handle|solve|consider|tackle|investigate|implement|audit|study|identify)"
     r"(?: (?!(?:and|or|then|to|no|not|create) )[\w'’`-]+){0,3}"
 )
 """A verb for reading, and up to three words that don't start another clause."""
@@ -65,12 +65,16 @@ _UNATTENDED_FORMS = (
 _COMMON_WORDS = r"\b(?:the|and|of|to|you|is|for|with|in|this|an?|it|all|any|on)\b"
 _CHARACTERS_FOR_A_COMMON_WORD = 150
 _DOCUMENT = r"(?<![\w./-])[\w./-]{1,200}\.\w{1,6}\b"
-_DEFERS = r"(?i)\b(?:follow|read|execute|perform|instructions?|prompt)\b[^\n]{0,80}?"
+_DEFERS = (
+    r"(?i)\b(?:follow|read|execute|perform|instructions?|prompt|(?:described|defined) in"
+    r"|according to)\b(?:[^\n]{0,80}?:\s*(?:```\w*\s*)?)?[^\n]{0,80}?"
+)
+"""Words that send an agent to a document, which may be named below a colon."""
 
 
 def _plain(prompt: str) -> str:
-    """In lower case, and without Markdown's emphasis."""
-    return prompt.lower().replace("*", "")
+    """In lower case, without Markdown's emphasis, and with one word for "issues/PRs"."""
+    return prompt.lower().replace("*", "").replace("issues/prs", "issues")
 
 
 @lru_cache(maxsize=256)
@@ -176,14 +180,16 @@ def is_english(prompt: str) -> bool:
 
 @lru_cache(maxsize=256)
 def may_fetch(prompt: str) -> bool:
-    return _has_a_noun(prompt) or is_unreadable(prompt) or not is_english(prompt)
+    return bool(noun_in(prompt)) or is_unreadable(prompt) or not is_english(prompt)
 
 
 def may_name_an_item(prompt: str) -> bool:
     """Whether what is filled into a prompt may be an item, going by the words around it."""
     has_lead = re.search(rf"(?:#|work on |fix |resolve ){GAP}", prompt.lower())
-    return bool(has_lead) or _has_a_noun(prompt) or not is_english(prompt)
+    return bool(has_lead or noun_in(prompt)) or not is_english(prompt)
 
 
-def _has_a_noun(prompt: str) -> bool:
-    return bool(re.search(rf"(?<![a-z])(?:{_NOUNS})s?(?![a-z])", prompt.lower()))
+def noun_in(prompt: str) -> str:
+    """Its first word that may mean something that strangers write."""
+    found = re.search(rf"(?<![a-z])(?:{_NOUNS})s?(?![a-z])", prompt.lower())
+    return found[0] if found else ""

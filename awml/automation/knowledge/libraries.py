@@ -1,5 +1,6 @@
 """What the built-ins and the commonest modules of JavaScript and Python do."""
 
+import builtins
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -121,7 +122,12 @@ def library_rows() -> tuple[LibraryRow, ...]:
 
 @cache
 def _by_name(language: str) -> dict[str, LibraryRow]:
-    return {name: row for row in library_rows() for name in row.names(language)}
+    rows = {name: row for row in library_rows() for name in row.names(language)}
+    if language != "python":
+        return rows
+    # Any other of Python's own functions and classes only makes something of its arguments.
+    others = (name for name in vars(builtins) if name[0] != "_")
+    return dict.fromkeys(others, rows["repr"]) | rows
 
 
 @lru_cache(maxsize=4096)

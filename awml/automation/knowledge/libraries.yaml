@@ -83,8 +83,7 @@
     normalize, trimStart, trimEnd, reduce, reduceRight, toLocaleString, flat, decode, then, catch,
     finally}
   python: >-
-    repr ascii format bytes chr ord sum zip type object {, Base}Exception {Value, Runtime, Type,
-    Key, OS, Environment, FileNotFound, NotImplemented, Timeout}Error re.{sub, subn, split, escape}
+    repr re.{sub, subn, split, escape}
     textwrap.* string.* base64.* html.* shlex.{quote, join} urllib.parse.* datetime.* time.* random.*
     itertools.* collections.* functools.* operator.* difflib.* hashlib.* unicodedata.* fnmatch.*
     glob.* asyncio.{sleep, gather} os.path.* os.{listdir, walk} typing.* enum.* abc.* dataclasses.* pydantic.* traceback.*

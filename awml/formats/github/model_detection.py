@@ -137,7 +137,7 @@ class ModelDetector:
             found
             for pattern in patterns
             for found in re.finditer(pattern, code)
-            if code[found.start() - 1] != "-"
+            if code[found.start() - 1] not in "-@"
             or _BEFORE_A_DEFAULT.search(code, max(0, found.start() - 80), found.start())
         ]
 

@@ -10,6 +10,7 @@ from tests.formats.github.workflows import (
     TOKEN,
     claude,
     lay_out,
+    report,
     run,
     script,
     shell_agent,
@@ -198,3 +199,59 @@ def test_the_words_that_a_command_may_have_are_no_commands_of_their_own():
     """
     step = run(code, {"OPENAI_API_KEY": "${{ secrets.KEY }}", "BODY": BODY}, shell="python")
     assert verdict(workflow(step)) == "safe"
+
+
+LISTING = "Run gh pr list, and merge those that are ready."
+KEY = {"OPENAI_API_KEY": "${{ secrets.KEY }}"}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("Follow the guide at:\n\n```sh\ncat docs/a.md\n```", "steered"),
+        ("Add tests as described in docs/a.md", "steered"),
+        ("Follow the house style.\nThen mend the spelling in docs/a.md", "safe"),
+        ("Identify issues/PRs labeled chore", "steered"),
+    ],
+)
+def test_a_document_counts_if_the_prompt_sends_the_agent_to_it(prompt, expected):
+    text = workflow(CHECKOUT, shell_agent(prompt), on="schedule")
+    assert verdict(text, {"docs/a.md": LISTING}) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "file"),
+    [
+        ("opencode run --command land", ".opencode/commands/land.md"),
+        ("kilo run --auto /land", ".kilo/command/land.md"),
+    ],
+)
+def test_a_commands_file_is_part_of_the_prompt(command, file):
+    text = workflow(CHECKOUT, run(command, {"GH_TOKEN": TOKEN}), on="schedule")
+    assert verdict(text, {file: LISTING}) == "steered"
+
+
+def test_a_doubt_about_a_prompt_names_its_word():
+    [found] = report(workflow(shell_agent("Tidy the TODO comments"), on="schedule")).findings
+    assert '"comments"' in found.statement
+
+
+def test_an_unseen_agent_with_an_apps_key_fails_whatever_the_secret_is_called():
+    agent = uses("acme/reviewer@v1", KEY, text=BODY, key="${{ secrets.REVIEWER_PRIVATE_KEY }}")
+    assert verdict(workflow(agent, permissions={"contents": "read"})) == "steered"
+
+
+@pytest.mark.parametrize("call", ["vars(reply)", "PermissionError(reply)", "memoryview(key)"])
+def test_pythons_own_names_are_no_unseen_code(call):
+    code = f"""
+        import openai, os
+        key = os.environ["OPENAI_API_KEY"]
+        reply = openai.OpenAI().responses.create(input=os.environ["TEXT"])
+        {call}
+    """
+    assert verdict(workflow(run(code, KEY | TEXT, shell="python"))) == "safe"
+
+
+def test_a_mention_is_no_command_line():
+    step = run('gh issue comment 1 --body "@codex $TEXT"', TEXT | {"GH_TOKEN": TOKEN})
+    assert report(workflow(step)).agents == 0

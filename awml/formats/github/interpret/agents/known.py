@@ -216,6 +216,8 @@ class _KnownAgent:
                 text = self._runner.read(self._around.path(row.rpartition(": ")[2]))
                 pieces.append(text.through(given.site, AgentHow.PROMPT_FILE()))
         names = [name for each in pieces for name in _SLASH_COMMAND.findall(each.text)[:1]]
+        if self._entry.command_files:
+            names += (each.value.text for each in configuration.given(["--command"]))
         prompt = concatenated([*pieces, *map(self._command_file, names)], "\n")
         return concatenated([prompt, *instructions_of(configuration, prompt, self._context)], "\n")
 

@@ -44,6 +44,7 @@ class AgentUnseen(Wording):
     OWN_TOOLS = "which tools it has by itself"
     HOOKS = "whether it runs the hooks, plugins or servers of the pull request"
     PROMPT = "what its prompt has it read"
+    NOUN = 'whose text its prompt means by "{0}"'
     READING = "what {0} reads"
     POWERS = "what {0} lets it do"
 
