@@ -23,7 +23,9 @@ def utilities() -> tuple[Utilities, ...]:
 
 
 def is_utility(package: str) -> bool:
-    return any(package in row.packages for row in utilities())
+    """A path within a package, such as `yargs/helpers`, counts as the package."""
+    root = "/".join(package.split("/")[: 1 + package.startswith("@")])
+    return any(package in row.packages or root in row.packages for row in utilities())
 
 
 def is_utility_command(command: str) -> bool:

@@ -137,7 +137,7 @@ class ModelDetector:
             found
             for pattern in patterns
             for found in re.finditer(pattern, code)
-            if code[found.start() - 1] not in "-@"
+            if code[found.start() - 1] != "-"
             or _BEFORE_A_DEFAULT.search(code, max(0, found.start() - 80), found.start())
         ]
 
@@ -149,7 +149,8 @@ class ModelDetector:
         for found in mentions:
             following = _FIRST_ARGUMENT.match(code, found.end())
             before = code[max(0, found.start() - 40) : found.start()]
-            is_a_value = following and re.search(r"\s--(?!yes)\w[\w-]* +$", before)
+            # An option's value, or a mention such as "@codex fix this", starts nothing.
+            is_a_value = following and re.search(r"""\s--(?!yes)\w[\w-]* +$|["' ]@$""", before)
             words = [*found[0].split(), following[1]] if following and not is_a_value else []
             if started := words and self._agents.for_command(words):
                 return started[0].name

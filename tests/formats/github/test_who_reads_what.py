@@ -255,3 +255,37 @@ def test_pythons_own_names_are_no_unseen_code(call):
 def test_a_mention_is_no_command_line():
     step = run('gh issue comment 1 --body "@codex $TEXT"', TEXT | {"GH_TOKEN": TOKEN})
     assert report(workflow(step)).agents == 0
+
+
+@pytest.mark.parametrize(("field", "expected"), [("url", "safe"), ("title", "steered")])
+@pytest.mark.parametrize(
+    "start", ["[.[] | select(.isDraft)][0]", "map(select(.isDraft))[0]", "(.[0])"]
+)
+def test_jq_takes_a_field_after_brackets(start, field, expected):
+    code = f"gh pr list --json url,title,isDraft --jq '{start}.{field}' | claude -p | sh"
+    assert verdict(workflow(run(code, {"GH_TOKEN": TOKEN}), on="push")) == expected
+
+
+def test_a_long_module_earns_its_effort_before_it_is_loaded():
+    module = (
+        "module.exports = (text) => /^[0-9]+$/.test(text) ? text : ''\n" + "// A rule.\n" * 4000
+    )
+    step = script("return require('./a.js')(process.env.TEXT)", TEXT, id="it")
+    agent = shell_agent("Count to ${{ steps.it.outputs.result }}")
+    assert verdict(workflow(CHECKOUT, step, agent), {"a.js": module}) == "safe"
+
+
+def test_a_path_within_a_utility_is_no_agent():
+    step = script("require('yargs/helpers').hideBin(process.env.TEXT)", KEY | TEXT)
+    assert "yargs" not in "".join(each.statement for each in report(workflow(step)).findings)
+
+
+@pytest.mark.parametrize(("role", "expected"), [("build", "safe"), ("sort", "steered")])
+def test_a_local_action_knows_an_input_that_is_written_out(role, expected):
+    code = """
+        if (require('@actions/core').getInput('role') == 'sort')
+            require('child_process').execSync('gh issue list | gemini --yolo')
+    """
+    files = {"bot/action.yml": "runs: {using: node20, main: a.js}", "bot/a.js": code}
+    step = uses("./bot", {"GH_TOKEN": TOKEN}, role=role)
+    assert verdict(workflow(CHECKOUT, step, on="push"), files) == expected

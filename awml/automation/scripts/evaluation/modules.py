@@ -243,9 +243,10 @@ class Modules:
         if path.endswith(".json"):
             self._loaded[path] = run.mutable(path, from_json(code))
             return
-        run.heap.spend(len(code.text) // 4)
-        run.host.execute(code, run.process._replace(at=run.site(words)))
         text = code.text.replace(GAP, placeholder(0))
+        run.flow.allow_for(text)
+        run.heap.spend(len(text) // 4)
+        run.host.execute(code, run.process._replace(at=run.site(words)))
         script = Script(run.script.language, text, site or run.site(words), [code.widened()], path)
         try:
             translated = self._translate(script)

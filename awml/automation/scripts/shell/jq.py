@@ -34,6 +34,8 @@ _INSERT = r"\\\(((?:[^()]|\([^()]*\))*+)\)"
 _TEMPLATE = rf'"(?:[^"\\]|\\[^(]|{_INSERT})*+"'
 _TOKEN = re.compile(rf"{_TEMPLATE}|\|=|//=?|[=!<>]=|(?<![.$])\b(?:if|end|as|and|or)\b|\S")
 _PATH = re.compile(r'(\$\w+|env\b|(?=\.))((?:\.(?!\.)\w*|\[-?\d*\]|\["[\w -]+"\]|\?)*+)')
+_INDEXED = re.compile(r"(.*?[\])])((?:\.\w+|\[-?\d*\]|\?)++)", re.DOTALL)
+"""A path after a list, a group or a call."""
 _CALL = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
 _LISTED = rf"(?:{_STRING}|\$\w+(?:\[\])?)"
 _LIST = rf"(?:\[{_LISTED}(?:,{_LISTED})*\]|\$\w+)"
@@ -139,6 +141,8 @@ def _stage(value: Value, query: str, lookup: Lookup) -> Value:
         return _list(value, query[1:-1], lookup)
     if _is_enclosed(query, "{}"):
         return _object(value, query, lookup)
+    if (found := _INDEXED.fullmatch(query)) and _split(found[1], ""):
+        return _walked(_stage(value, found[1], lookup), None, found[2], lookup)
     return _function(value, query, lookup)
 
 

@@ -1,5 +1,6 @@
 """Plain calls of a model, and agents that can't be seen, judged by what they are given."""
 
+import builtins
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -119,7 +120,8 @@ def run_call(context: StepContext, call: LibraryCall) -> Value | None:
             derived(given, _ask_provider(context, client, call, given)) if is_given_text else None
         )
     package = re.split(r"[.(]", call.name)[0]
-    if GAP in package or package in sys.stdlib_module_names or is_utility(package):
+    is_pythons = package in sys.stdlib_module_names or isinstance(vars(builtins).get(package), type)
+    if GAP in package or is_pythons or is_utility(package):
         return None
     if context.runner.has_known_agent and not (is_given_text and _keys_in([("", given)])):
         return None

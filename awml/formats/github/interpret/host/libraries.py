@@ -21,6 +21,7 @@ from awml.automation.scripts.values import (
     derived,
     known,
     record,
+    transformed,
 )
 from awml.formats.github.interpret import agents
 from awml.formats.github.interpret.context import StepContext
@@ -105,6 +106,8 @@ def _core(process: Process, method: str, first: Value = NULL, second: Value = NU
         step.flow.put(step.status, "", TRUE)
     elif method.startswith("get") and method.endswith("Input"):
         named = process.command.variables.get(f"INPUT_{first.text.upper()}")
+        if named and named.options and method == "getInput":
+            return transformed(named, str.strip)
         return derived(*[named] if named else process.context.inputs().values())
     return derived(first, second).without(Credential)
 
