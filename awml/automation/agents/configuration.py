@@ -176,6 +176,10 @@ class Configuration:
                 if holder and word.text == GAP:
                     self.unseen.append(Given(holder, word, site))
                 continue
+            if len(name) > 2 and name[:2] in self.entry.switches and name[1:].isalpha():
+                # Short flags can share their dash, as in `-yp`.
+                waiting.extendleft([known("-" + name[2:]), known(name[:2])])
+                continue
             value = self._value_of(word, waiting)
             if name in lists:
                 value = _with_more_tools(value, waiting, is_in_input=bool(holder))

@@ -120,3 +120,8 @@ def test_words_that_are_spread_keep_their_order(command, expected):
         "for label in ask(TEXT): line += ['--add-label', label]\nstart(*line)"
     )
     assert judged("bot.py", PYTHON + code) == expected
+
+
+@pytest.mark.parametrize(("flags", "expected"), [("-yp", "steered"), ("-dp", "safe")])
+def test_short_flags_can_share_a_dash(flags, expected):
+    assert verdict(workflow(run(f'gemini {flags} "$TEXT"', ENV))) == expected
