@@ -56,3 +56,25 @@ def test_a_choice_ends_where_both_branches_go_on(code):
 )
 def test_a_choice_lasts_while_anything_may_depend_on_it(code):
     assert judged(code) == "steered"
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ('if [ -z "$ANSWER" ]; then echo "No answer"; fi; MERGE', "safe"),
+        ('if [[ $ANSWER != yes ]]; then note="Notes: $ANSWER"; fi; MERGE', "safe"),
+        ('if [ -z "$ANSWER" ]; then exit 0; fi; MERGE', "steered"),
+        ('if [ -z "$ANSWER" ]; then [ a = b ]; fi; MERGE', "steered"),
+        ('if [ -z "$ANSWER" ]; then [ a = b ]; echo on; fi; MERGE', "steered"),
+        ('if [ -z "$ANSWER" ]; then echo "${NONE:?}"; fi; MERGE', "steered"),
+        ('if [ -z "$ANSWER" ]; then note=$NOTE; fi; if [ "$note" ]; then MERGE; fi', "steered"),
+        ('go=view; if [ "$ANSWER" ]; then go=merge; fi; gh pr $go 1', "steered"),
+        ('if [ "$ANSWER" ]; then echo a > ok; fi; if [ -f ok ]; then MERGE; fi', "steered"),
+        ('if [ "$ANSWER" ]; then echo a; fi > ok; if [ -s ok ]; then MERGE; fi', "steered"),
+        ("""[ "$(bash -c 'if [ "$ANSWER" ]; then echo a; fi')" ] && MERGE""", "steered"),
+        ('f() { MERGE; }; $(if [ "$ANSWER" ]; then echo f; else echo :; fi)', "steered"),
+    ],
+)
+def test_a_shells_choice_lasts_while_anything_may_depend_on_it(code, expected):
+    step = run(code.replace("MERGE", "gh pr merge 1"), {"ANSWER": ANSWER, "GH_TOKEN": TOKEN})
+    assert verdict(workflow(MODEL, step)) == expected

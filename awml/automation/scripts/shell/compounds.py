@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from awml.automation.scripts.parsing import parts_of, text_at
+from awml.automation.scripts.shell.choices import follow_if
 from awml.automation.scripts.shell.conditions import Operand
 from awml.automation.scripts.shell.syntax import adjoined
 from awml.automation.scripts.shell.variables import ARGUMENTS, copied
@@ -122,7 +123,7 @@ def _counting(shell: "Shell", node: "Node") -> Fork:
 COMPOUNDS: dict[str, Callable[["Shell", "Node"], Fork]] = {
     "compound_statement": _group,
     "do_group": _group,
-    "if_statement": _if,
+    "if_statement": lambda shell, node: follow_if(shell, node, partial(_if, shell, node)),
     "case_statement": _case,
     "while_statement": _while,
     "for_statement": _for,
