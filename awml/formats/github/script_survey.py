@@ -7,10 +7,15 @@ from typing import NamedTuple
 
 from awml.formats.github.script_files import ScriptFiles
 
-_REACHES_GITHUB = re.compile(
-    r"gh(?<!\wgh)(?![\w-])|\bglab|jira|octokit|@actions/|(?:from|import) github|api\.github|/repos/"
-    r"|pull/|github_(?:api|graphql|event|head_ref)|go-github"
+# A pattern that starts with a literal is many times quicker, so each is searched for alone.
+_REACHES_GITHUB = (
+    *(r"gh(?<!\wgh)(?![\w-])", r"glab(?<!\wglab)", "jira", "octokit", "@actions/", "go-github"),
+    *("from github", "import github", r"api\.github", "/repos/", "pull/"),
+    "github_(?:api|graphql|event|head_ref)",
 )
+_IN_A_LIST = "issue", "pull", "discussion", "search", "item", r"pr\W", r"gh\W", "glab", "jira"
+"""Each match of `_LISTS` has one of these among its first words."""
+_LEAD, _LONGEST_CALL = 10, 60
 _ITEMS = "(?:issues|pulls|pull_?requests|discussions)"
 _LISTS = re.compile(
     "|".join(
@@ -52,5 +57,8 @@ class Surveyor:
 
 def _of_text(code: str) -> Survey:
     lower = code.lower()
-    names_a_list = _LISTS.search(_WEB_PAGE.sub("", lower))
-    return Survey(len(code), bool(_REACHES_GITHUB.search(lower)), bool(names_a_list))
+    reaches_github = any(re.search(pattern, lower) for pattern in _REACHES_GITHUB)
+    text = _WEB_PAGE.sub("", lower)
+    starts = (found.start() for pattern in _IN_A_LIST for found in re.finditer(pattern, text))
+    names_a_list = any(_LISTS.search(text, max(0, at - _LEAD), at + _LONGEST_CALL) for at in starts)
+    return Survey(len(code), reaches_github, names_a_list)
