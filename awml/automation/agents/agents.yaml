@@ -873,6 +873,7 @@
   checked: 2027-01
   commands: [aider]
   prompt: [-m, --message]
+  reads: [env]  # Each option has a variable, such as AIDER_MESSAGE.
   switches: [--yes, --yes-always, --dry-run, --auto-commits, --auto-test, --test]
   prompt_files: [-f, --message-file, --read]
   obeys_prompt_commands: true

@@ -79,6 +79,8 @@ class Builtin(Enum):
     WRITE = auto()
     APPEND = auto()
     COPY_FILE = auto()
+    RENAME = auto()
+    REMOVE_FILE = auto()
     OPEN = auto()
     OPEN_TO_WRITE = auto()
     TEMPORARY = auto()

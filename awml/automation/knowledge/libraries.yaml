@@ -10,16 +10,16 @@
     console.{error, warn, trace, time, timeEnd, group, groupEnd, assert} isNaN Number.isNaN
     Array.isArray Date Date.{now, parse} process.{uptime, hrtime} clearTimeout clearInterval
     Bun.sleep crypto.{randomUUID, randomBytes, randomInt} Buffer.{byteLength, isBuffer}
-    {fs, fs.promises, fs/promises}.{exists, stat, lstat, access, mkdir, unlink, rm, chmod}{, Sync}
+    {fs, fs.promises, fs/promises}.{exists, stat, lstat, access, mkdir, chmod}{, Sync}
     .{getTime, toISOString, toFixed, localeCompare, setEncoding, setTimeout, destroy, kill, abort,
     isFile, isDirectory, getDate, setDate, toTimeString, toLocaleTimeString, toLocaleDateString}
   python: >-
     isinstance issubclass hasattr callable id hash range logging.* warnings.* time.{time, sleep,
     monotonic, perf_counter} uuid.{uuid1, uuid4} datetime.datetime.{now, utcnow} traceback.print_exc
-    os.{makedirs, mkdir, remove, unlink, chmod, getpid} os.path.{exists, isfile, isdir, getsize}
+    os.{makedirs, mkdir, chmod, getpid} os.path.{exists, isfile, isdir, getsize}
     dotenv.load_dotenv random.{random, randint, uniform}
     .{debug, info, warning, error, exception, critical, setLevel, addHandler, setFormatter}
-    .{exists, is_file, is_dir, mkdir, unlink, raise_for_status, flush, close, isalpha, isalnum,
+    .{exists, is_file, is_dir, mkdir, raise_for_status, flush, close, isalpha, isalnum,
     isspace, isupper, islower, count, hexdigest, total_seconds, getcode, issubset, issuperset}
   example: [Array.isArray(text), "isinstance(text, str)"]
 - does: number
@@ -323,6 +323,14 @@
   javascript: "{fs, fs.promises, fs/promises, fs-extra}.{copyFile, rename, cp}{, Sync}"
   python: shutil.{copy, copy2, copyfile, move} os.{rename, replace}
   example: ["fs.copyFileSync('text.txt', 'a')", "shutil.copy('text.txt', 'a')"]
+- does: rename  # It gives its arguments back, since other things than paths have this method.
+  python: .rename
+  example: pathlib.Path(text).rename('a')
+- does: remove-file
+  gives_text: false
+  javascript: "{fs, fs.promises, fs/promises, fs-extra}.{unlink, rm}{, Sync}"
+  python: os.{remove, unlink} shutil.rmtree .unlink
+  example: [fs.unlinkSync(text), os.remove(text)]
 - does: open
   python: open {io, codecs, aiofiles}.open .open
   example: open('text.txt').read()
@@ -407,6 +415,6 @@
   example: sys.path.append('tools')
 - does: reflect  # It reaches variables or code in a way that isn't followed.
   python: >-
-    globals locals runpy.* importlib.util.spec_from_file_location os.path.expandvars
+    fileinput.{input, FileInput} globals locals runpy.* importlib.util.spec_from_file_location os.path.expandvars
     os.{execv, execvp, execlp}
   example: globals()['text']

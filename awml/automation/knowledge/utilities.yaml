@@ -16,7 +16,7 @@
              split, csplit, shuf, install, mkfifo, getent, useradd, sysctl, gpg, ssh-add, ssh-agent,
              ssh-keygen, ssh-keyscan, cloc, tokei, pandoc, ffmpeg, xz, zstd, zcat, lscpu, shred, dd]
   example: pandoc --metadata "title=$TEXT" notes.md
-- commands: [vite, next, webpack, rollup, esbuild, astro, hugo, forge, solhint, stylelint, knip,
+- commands: [vite, next, webpack, rollup, esbuild, astro, hugo, solhint, stylelint, knip,
              autopep8, autoflake, bandit, pip-audit, radon, semgrep, trivy, gitleaks, hadolint,
              shfmt, clang-format, gcc, clang, javac, flutter, dart, ktlint, swiftlint, xcodebuild,
              gosec, gocritic, gotestsum, kubectl, helm, terraform, ansible-playbook]

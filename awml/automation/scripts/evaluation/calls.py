@@ -60,6 +60,8 @@ class Calls:
         self.stack: list[Activation] = []
         self.deferred: dict[Closure, Value | None] = {}
         """What a library may call later, and with what. With None, only if nothing else does."""
+        self.named_variables = UNKNOWN
+        """What is in those of the environment whose names a library has been given."""
         self._called: set[Function] = set()
 
     def call(self, node: Call, proofs: list[conditions.Proof] | None = None) -> Value:
@@ -157,6 +159,8 @@ class Calls:
                 run.heap.put(made, name, value)
             for value in [*call.arguments, *filter(None, [call.others])]:
                 run.heap.put(made, Slot.REST, value)
+        if any("BaseSettings" in each.name for each in referents(start, Library)):
+            self._fill_from_environment(made)
         self.run_implicit(made)
         # A base class from a library may call any method.
         for name in members.member_names(run, maker):
@@ -164,6 +168,14 @@ class Calls:
                 for method in referents(members.member(run, made.value, name), Closure):
                     self.deferred.setdefault(method, None)
         return made.value
+
+    def _fill_from_environment(self, settings: Object) -> None:
+        """Pydantic gives each field the variable of its name, which may have a prefix."""
+        run = self._run
+        for name, value in {**run.host.variables(), **run.process.variables}.items():
+            words = name.lower().split("_")
+            for start in range(len(words)):
+                run.heap.put(settings, "_".join(words[start:]), derived(value))
 
     def run_implicit(self, made: Object) -> None:
         run = self._run
@@ -185,7 +197,7 @@ class Calls:
                     libraries.call_back(call, [closure.value])
 
     def _command_line(self) -> Value:
-        return derived(*self._run.process.words)
+        return derived(*self._run.process.words, self.named_variables)
 
     def _call_closure(self, closure: Closure, call: Invocation) -> Value:
         run, function = self._run, closure.function

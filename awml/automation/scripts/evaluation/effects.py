@@ -100,10 +100,12 @@ def _read(run: "Evaluator", path: Value) -> Value:
 
 
 def _write(call: Invocation, path: Value, text: Value, *, append: bool) -> None:
-    run, names = call.run, paths(call.run, path)
+    run, names, text = call.run, paths(call.run, path), text_of(call.run, text)
+    if (chosen := run.heap.plain(path)).carries_answer:
+        text = concatenated([text, derived(chosen)])  # Whoever picks the file makes the change.
     for name in names:
         # Of several files, none is sure to lose what it held.
-        run.host.write(name, text_of(run, text), call.at, append=append or len(names) > 1)
+        run.host.write(name, text, call.at, append=append or len(names) > 1)
 
 
 def _call_back(call: Invocation, *arguments: Value) -> None:
@@ -128,6 +130,18 @@ def _write_file(call: Invocation, *, append: bool) -> Value:
 
 def _copy_file(call: Invocation) -> Value:
     _write(call, call.given(1), _read(call.run, call.given(0)), append=False)
+    return NULL
+
+
+def _rename(call: Invocation) -> Value:
+    _copy_file(call)
+    return call.run.heap.blend(*call.values)
+
+
+def _remove_file(call: Invocation) -> Value:
+    if call.plain(0).carries_answer:
+        _write(call, call.given(0), EMPTY, append=True)
+    _call_back(call)
     return NULL
 
 
@@ -238,6 +252,8 @@ RULES: dict[Builtin, Callable[[Invocation], Value]] = {
     Builtin.WRITE: partial(_write_file, append=False),
     Builtin.APPEND: partial(_write_file, append=True),
     Builtin.COPY_FILE: _copy_file,
+    Builtin.RENAME: _rename,
+    Builtin.REMOVE_FILE: _remove_file,
     Builtin.OPEN: lambda call: _opened(call, call.given(0, "file"), call.plain(1, "mode")),
     Builtin.OPEN_TO_WRITE: _open_to_write,
     Builtin.TEMPORARY: _temporary,

@@ -148,7 +148,10 @@ def _variables_named(call: Invocation) -> Value:
     """A package may read any variable of the environment whose name it is given."""
     names = [each.text for each in call.values if each.options and each.text.isupper()]
     variables = {**call.run.host.variables(), **call.run.process.variables} if names else {}
-    return derived(*filter(None, map(variables.get, names)))
+    found, calls = derived(*filter(None, map(variables.get, names))), call.run.calls
+    if found.taints:
+        calls.named_variables = derived(calls.named_variables, found)
+    return found
 
 
 def _with_callbacks(call: Invocation, result: Value, given: Value) -> Value:

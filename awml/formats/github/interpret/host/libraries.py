@@ -35,6 +35,7 @@ from awml.formats.github.knowledge import api
 
 _OCTOKITS = "@actions/github.", "@octokit/", "octokit.", "octokit("
 _PYTHON_OCTOKITS = "githubkit", "ghapi"
+_GRAPHQL_CLIENTS = "gql", "graphql-request"
 _COMMAND_TAGS = "zx", "bun", "execa", "$"
 """A call of a package's `$` has the package's own name."""
 _GIT_PACKAGES = "git", "simple-git"
@@ -78,6 +79,9 @@ def call_library(process: Process, call: LibraryCall) -> Value | None:
         return derived(process.start(words).output)
     if package in _PYTHON_OCTOKITS and call.name.count(".") > 2:
         return _python_octokit(process, call)
+    if package in _GRAPHQL_CLIENTS and (queries := [q for q in call.arguments if "{" in q.text]):
+        given = derived(call.receiver, *call.arguments)
+        return derived(given, call_graphql(process, queries[0], given, _token_of(process, call)))
     if call.name.startswith("http.client.") and method == "request":
         return _over_connection(process, call)
     if call.name.startswith(_OCTOKITS) or ".rest." in call.name:

@@ -116,6 +116,8 @@ def _find(process: Process) -> Result:
 
 
 def _remove(process: Process) -> Result:
+    if (chosen := derived(*process.command.words)).carries_answer:
+        process.runner.scatter(chosen)
     if process.step.is_sure:
         paths = argv.parse(process.command.words[1:]).operands
         for path in (normal_path(process.path(each.text)) for each in paths):
