@@ -834,6 +834,17 @@
   outputs: [text, json]
 
 # A prompt is a template over its environment, and each field of its answer can be an output.
+- name: AI Issue Analysis
+  example: misteo/ai-issue-analysis github-token=$TOKEN
+  uses: [misteo/ai-issue-analysis]
+  source: misteo/ai-issue-analysis at 1203530
+  checked: *undated
+  prompt: [prompt-template, comment-prompt-template]
+  reads: [item, thread]
+  tools: [read, shell, edit, web]
+  tokens: [github-token]
+  outputs: [final-conclusion, copilot-output]
+
 - name: LLM Action
   example: appleboy/llm-action input_prompt=$TEXT
   uses: [appleboy/llm-action]

@@ -117,7 +117,7 @@ def test_text_does_not_arrive(step):
         ),
         (run('echo "$SAID" > said.md; git add VERSION; git commit -m x; git push', SAID), "safe"),
         (run('gh pr merge "$SAID"', SAID), "steered"),
-        (run('gh workflow run "$SAID"', SAID), "steered"),
+        (run('gh api repos/a/b/dispatches -f event_type="$SAID"', SAID), "steered"),
         (run('curl -d x "$SAID"', SAID), "steered"),
         (run('curl -d "$(jq -n --arg t "$SAID" {text:\\$t})" "$HOOK"', SAID), "writes"),
         (run('gh api repos/a/b/issues/1/comments -f body="$SAID"', SAID), "writes"),

@@ -67,3 +67,9 @@ def test_the_older_lockdown_is_off_by_default_and_filters_no_list(mode, task, ex
         ".github/workflows/b.md": f"---\non: daily\n---\nFix {task}\n",
     }
     assert verdict(workflow(run("date")), files) == expected
+
+
+@pytest.mark.parametrize(("name", "expected"), [("assign_to_agent", "steered"), ("setup", "safe")])
+def test_a_safe_output_may_have_a_step_of_its_own(name, expected):
+    jobs = {"agent": job(AGENT), "safe_outputs": job(run("date", id=name), needs="agent")}
+    assert judged(jobs, {}) == expected

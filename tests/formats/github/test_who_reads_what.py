@@ -289,3 +289,20 @@ def test_a_local_action_knows_an_input_that_is_written_out(role, expected):
     files = {"bot/action.yml": "runs: {using: node20, main: a.js}", "bot/a.js": code}
     step = uses("./bot", {"GH_TOKEN": TOKEN}, role=role)
     assert verdict(workflow(CHECKOUT, step, on="push"), files) == expected
+
+
+@pytest.mark.parametrize(("field", "expected"), [("name", "steered"), ("conclusion", "safe")])
+def test_a_fork_names_the_jobs_of_its_run(field, expected):
+    jobs = "repos/a/b/actions/runs/${{ github.event.workflow_run.id }}/jobs"
+    step = run(f"gh api {jobs} --jq '.jobs[].{field}' | claude -p | sh", {"GH_TOKEN": TOKEN})
+    files = {".github/workflows/ci.yml": workflow(run("make"), on="pull_request", name="CI")}
+    assert verdict(workflow(step, on={"workflow_run": {"workflows": ["CI"]}}), files) == expected
+
+
+@pytest.mark.parametrize(("scope", "expected"), [("actions", "steered"), ("contents", "safe")])
+def test_starting_a_workflow_by_name_takes_the_right_to_write_actions(scope, expected):
+    step = run('gh workflow run b.yml -f first="$TEXT"', TEXT | {"GH_TOKEN": TOKEN})
+    files = {".github/workflows/b.yml": workflow(shell_agent(TYPED), on=DISPATCH)}
+    assert verdict(workflow(step, permissions={scope: "write"}), files) == expected
+    chosen = run('gh workflow run "$(claude -p "$TEXT")"', TEXT | {"GH_TOKEN": TOKEN})
+    assert verdict(workflow(chosen, permissions={scope: "write"})) == expected

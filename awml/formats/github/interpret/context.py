@@ -339,12 +339,13 @@ class StepContext:
     ) -> None:
         """`target` names a workflow, or is the type of a `repository_dispatch`."""
         token = token or self.token()
-        self.perform(named("dispatch"), target, site, token)
         names_workflow = event == "workflow_dispatch"
+        operation = named("dispatch" if names_workflow else "dispatch-event")
+        self.perform(operation, target, site, token)
         if names_workflow and not self.repository.named(target.text):
             name = target.text.replace(GAP, "") or "the started workflow"
             self.hand_over(sent, name, site, [token])
-        if permits(token, named("dispatch")) is not False:
+        if permits(token, operation) is not False:
             cause = Trace(site, How.DISPATCHES())
             sent = sent.through(site, How.DISPATCHED())
             given = {"inputs" if names_workflow else "client_payload": sent}

@@ -115,14 +115,20 @@
   mcp: ["*_logs", "*_log", "*_artifact*", actions_get]
   example: gh run view 1 --log
 
+# A fork's own workflow file names the jobs and steps of its run.
+- name: read-jobs
+  reads: logs
+  rest: [GET actions/jobs/*, GET actions/runs/*/jobs]
+  octokit: [actions.listJobs*, actions.getJob*]
+  example: gh api repos/a/b/actions/runs/1/jobs
+
 # These are the repository's own, unless they are asked of a pull request's commit.
 - name: read-files
   gh: [repo clone, run list, search commits]
   rest: [GET contents*, GET readme, GET commits*, GET compare/*, GET git/*, GET tarball*,
-         GET zipball*, GET actions/runs*, GET actions/jobs/*, GET actions/workflows/*]
+         GET zipball*, GET actions/runs*, GET actions/workflows/*]
   octokit: [repos.getContent, repos.getReadme, repos.getCommit, repos.listCommits, repos.compare*,
-            git.get*, actions.getWorkflowRun*, actions.listWorkflowRuns*, actions.listJobs*,
-            actions.getJob*]
+            git.get*, actions.getWorkflowRun*, actions.listWorkflowRuns*]
   mcp: [get_file_contents, get_repository_tree, get_commit, list_commits, get_workflow_run*,
         list_workflow_*, actions_list]
   pygithub: [get_contents, get_readme, get_commit*, get_git_*, compare]
@@ -151,7 +157,7 @@
   verb: start
   control: chooses
   words: start workflows
-  scopes: [actions, contents]
+  scopes: actions
   gh: workflow run
   rest: POST actions/workflows/*/dispatches
   octokit: actions.createWorkflowDispatch

@@ -210,9 +210,13 @@ def _safe_outputs(workflow: WorkflowFile) -> Iterator[tuple[str, Site]]:
     if re.search(r"""GH_AW_SAFE_OUTPUTS_STAGED: ["']?true""", workflow.site.source.text):
         return
     for job in workflow.jobs.values():
-        is_listed = _operation(job.id).control is not Control.UNSEEN
-        if "agent" in job.needs and is_listed and not job.uses:
-            yield job.id, job.site._replace(key=True)  # Old versions have a job for each.
+        # Old versions have a job for each, and later ones still have a step for some.
+        named = {step.text("id"): step.site.at("id") for step in job.steps}
+        named[job.id] = job.site._replace(key=True)
+        for name, site in named.items() if "agent" in job.needs and not job.uses else ():
+            is_its_own = name == job.id or _operation(name).verb is not Verb.LABEL
+            if is_its_own and _operation(name).control is not Control.UNSEEN:
+                yield name, site
         holders = [(h, mapping_of(h.fields.get("env"))) for h in (job, *job.steps)]
         for written in (h.env[key] for h, env in holders for key in _CONFIGS if key in env):
             for name, limits in _config(written.text).items():

@@ -127,7 +127,7 @@ def looked_up(
     if found.is_tainted or not is_unattended(scenario) or not prompts.may_fetch(text):
         return found
     repair = AgentRepair.SHOW_PROMPT() if is_unreadable else AgentRepair.TRUST_EVENT(scenario.event)
-    noun = "" if is_unreadable else prompts.noun_in(text)
+    noun = prompts.noun_in(text) if prompts.is_english(text) and not is_unreadable else ""
     what = AgentUnseen.NOUN(noun) if noun else AgentUnseen.PROMPT()
     origin = Origin(Exposure.UNSEEN, scenario.event, what, site, repair=repair)
     return Value(taints={origin: None})
