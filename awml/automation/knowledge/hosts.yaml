@@ -66,6 +66,9 @@
     api.z-api.io/*/send-*, app.chatwoot.com/api/*/messages, chat.googleapis.com/*/messages,
     gate.whapi.cloud/messages/*, waba-v2.360dialog.io/messages]
 - purpose: workspace
+  example: https://graph.facebook.com/v21.0/act_1/campaigns
+  addresses: [graph.facebook.com/*/campaigns, graph.facebook.com/*/adsets]
+- purpose: workspace
   example: https://api.notion.com/v1/pages
   addresses: [airtable.com, api.line.me, api.telegram.org, apollo.io, asana.com, atlassian.net,
     blotato.com, cal.com, calendly.com, clickup.com, discord.com, docs.google.com, drive.google.com,

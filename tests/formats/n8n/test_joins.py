@@ -295,3 +295,30 @@ def test_ai_that_is_only_in_a_workflow_written_in_a_call():
     inner = flow("Start -> AI; Run -tool> AI", Start=START, AI=agent(), Run=SHELL)
     run = node("executeWorkflow", source="parameter", workflowJson=json.dumps(inner))
     assert verdict("In -> Call", In=INBOX, Call=run) == "steered"
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("SELECT COUNT(*) AS text FROM notes WHERE done", "safe"),
+        ("SELECT COUNT(*), text FROM notes GROUP BY text", "steered"),
+        ("SELECT COUNT(*) AS text FROM drafts UNION SELECT text FROM notes", "steered"),
+    ],
+)
+def test_query_that_only_counts_reads_no_text(query, expected):
+    nodes = {
+        "In": INBOX,
+        "Save": node("postgres", operation="insert", table="notes"),
+        "Daily": DAILY,
+        "Read": node("postgres", operation="executeQuery", query=query),
+        "Ai": agent(),
+        "Shell": SHELL,
+    }
+    assert verdict("In -> Save; Daily -> Read -> Ai; Shell -tool> Ai", **nodes) == expected
+
+
+@pytest.mark.parametrize("reading", ["{}.item.json.text", "{}.item.json.text ?? ''"])
+def test_name_of_a_node_may_be_written_with_escapes(reading):
+    ai = agent(reading.format(r"$('\ud83d\udcec')"))
+    nodes = {"\U0001f4ec": INBOX, "Ai": ai, "Shell": SHELL}
+    assert verdict("\U0001f4ec -> Ai; Shell -tool> Ai", **nodes) == "steered"

@@ -95,3 +95,39 @@ def test_community_node_with_a_model_and_no_tool():
     nodes = {"AI": node("n8n-nodes-acme.think"), "Model": node("n8n-nodes-acme.model")}
     wiring = "In -> AI -> Send; Model -languageModel> AI"
     assert "AI steered" in verdicts(flow(wiring, In=INBOX, Send=CHOICE, **nodes))
+
+
+def posting(url, **body):
+    rows = [{"name": name, "value": value} for name, value in body.items()]
+    return node("httpRequest", method="POST", url=url, bodyParameters={"parameters": rows})
+
+
+@pytest.mark.parametrize(
+    ("sent", "is_an_ai"),
+    [
+        ({"key": expr("$env.GEMINI_API_KEY")}, True),
+        ({"api_key": "secret", "model_name": "gemini-2.5-flash"}, True),
+        ({"api_key": "secret", "model_name": "Roadster"}, False),
+        ({"model_name": "gemini-2.5-flash"}, False),
+    ],
+)
+def test_service_that_is_handed_a_models_key(sent, is_an_ai):
+    ask = posting("https://reader.example/extract", text=expr("$json.text"), **sent)
+    found = verdict("In -> Ask -> Send", In=INBOX, Ask=ask, Send=send(expr("$json.email")))
+    assert ("steered" in found) == is_an_ai
+
+
+@pytest.mark.parametrize(
+    ("tools", "expected"),
+    [
+        ('[{"google_search": {}}]', "steered"),
+        ('[{"type": "web_search"}]', "steered"),
+        ("[]", "safe"),
+    ],
+)
+def test_request_that_has_its_model_search_the_web(tools, expected):
+    body = f'{{"input": "Find new jobs", "tools": {tools}}}'
+    ask = node(
+        "httpRequest", method="POST", url="https://api.openai.com/v1/responses", jsonBody=body
+    )
+    assert verdict("In -> Ask -> Send", In=DAILY, Ask=ask, Send=CHOICE) == expected

@@ -4,6 +4,7 @@ import json
 from functools import lru_cache
 
 from awml.automation.json_schema import can_hold_text, schema_like
+from awml.automation.knowledge.models import provider_at
 from awml.formats.n8n.behaviour import requests
 from awml.formats.n8n.knowledge.services import Trait, keeps_its_item
 from awml.formats.n8n.knowledge.triggers import trigger_named
@@ -64,6 +65,8 @@ def makes_media(ai: Node) -> bool:
 def can_name_a_target(node: Node, field: ItemField) -> bool:
     """After a Merge, a field that a vendor's reply doesn't have comes from the other branch."""
     if Trait.AGENT in node.traits or not node.is_known or not field:
+        return True
+    if Trait.REQUEST in node.traits and not provider_at(requests.fixed_url(node)):
         return True
     if field[0] == "body":
         options = str(node.option("options"))

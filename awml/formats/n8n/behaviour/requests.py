@@ -9,7 +9,13 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from awml.automation.knowledge.hosts import Address, Purpose, address_of, purpose_of
-from awml.automation.knowledge.models import Offer, gives_text, provider_at, suggests_model
+from awml.automation.knowledge.models import (
+    Offer,
+    gives_text,
+    provider_at,
+    provider_of_key,
+    suggests_model,
+)
 from awml.automation.knowledge.verbs import Sense, has_word, only_reads, says_it_writes, words_of
 from awml.formats.n8n.behaviour.roles import MAIL, WEB, Behaviour, NodeRole
 from awml.formats.n8n.syntax.export import Node, mapping, mappings, strings, text_of
@@ -23,11 +29,17 @@ from awml.formats.n8n.syntax.expressions import (
 from awml.source import Path
 
 _SECRET = re.compile(r"auth|token|key|secret|appid|signature|password", re.IGNORECASE)
+_API_KEY = re.compile(r"api_?key", re.IGNORECASE)
 _KEY_BEFORE = re.compile(r"""([\w-]+)["']?\s*[:=][^:=,&]*$""")
 _PLACEHOLDER = re.compile(r"(?<!\{)\{([\w -]+)\}")
 _JSON_PAIR = re.compile(r'"(\w++)"\s*+:\s*+("[^"]*+"|-?\d++)')
 _OBJECT_KEY = re.compile(r"""[{,]\s*+["']?(\w++)["']?\s*+:""")
 _URL_VARIABLE = re.compile(r"^=\s*\{\{\s*\$(?:env|vars)\.(\w+)")
+_VARIABLE = re.compile(r"\$(?:env|vars)\.(\w+)")
+_WEB_TOOL = re.compile(
+    r"(?:google|web|x)_?search|url_?context|web_fetch|search-preview|:online\b", re.IGNORECASE
+)
+"""How a request to a model turns on its vendor's search."""
 _LEFT_FOR_THE_OWNER = "<__PLACEHOLDER_VALUE__"
 """n8n's own builder of workflows writes this. Until it is filled in, the request goes nowhere."""
 _BY_MODEL = "{{ $fromAI('') }}"
@@ -181,9 +193,8 @@ def request_behaviour(node: Node) -> Behaviour:
         generates = not only_gets(node) and (gives_text(url) or asks_for_media(node))
         if provider.offers is Offer.MODEL and not generates:
             return Behaviour(NodeRole.CONVERT)
-        return Behaviour(
-            NodeRole.AI, WEB if provider.searches_web else "", provider.offers is Offer.MODEL
-        )
+        searches = provider.searches_web or _WEB_TOOL.search(json_body_of(node)[1])
+        return Behaviour(NodeRole.AI, WEB if searches else "", provider.offers is Offer.MODEL)
     is_public = purpose is Purpose.RESELLS or has_word(place.path, Sense.NAMES_PUBLIC_TEXT)
     if not is_known and method == "POST" and _seems_to_ask_a_model(node):
         return Behaviour(NodeRole.AI, is_sure=False)
@@ -203,14 +214,21 @@ def asks_for_media(node: Node) -> bool:
 
 
 def _seems_to_ask_a_model(node: Node) -> bool:
-    """By its credential's type, by the variable that holds its URL, or by the keys of its body."""
+    """By its credential's type, by the variable that holds its URL, or by what it sends."""
     credential = node.text("nodeCredentialType").removesuffix("Api")
     names = credential, *words_of(credential), *_URL_VARIABLE.findall(node.text("url"))
     if any(map(suggests_model, names)):
         return gives_text(fixed_url(node))
     rows = mappings(node.option("bodyParameters", "parameters"))
     keys = {*object_keys(json_body_of(node)[1]), *(text_of(row.get("name")) for row in rows)}
-    return {"model", "messages"} <= keys
+    if {"model", "messages"} <= keys:
+        return True
+    # A service that is handed a model's key asks that model.
+    variables = (name for _, text in strings(node.parameters) for name in _VARIABLE.findall(text))
+    chosen = (text for name, text in fixed_arguments(node) if "model" in name.lower())
+    return any(map(provider_of_key, variables)) or (
+        any(map(_API_KEY.search, keys)) and any(map(suggests_model, chosen))
+    )
 
 
 def object_keys(text: str) -> list[str]:

@@ -26,6 +26,7 @@ _STATED_ROLES = {
     "ai": NodeRole.AI,
 }
 _TYPES_OF_AIS = (LANGCHAIN, ".openAi", ".perplexity", *SHELLS)
+_SIGNS_OF_A_MODEL = "nodecredentialtype", "model", "$env.", "$vars."
 _CODE_KEYS = frozenset(("functionCode", "jsCode", "pythonCode"))
 _SERVED_BY_SETTINGS = (NodeRole.READ, NodeRole.WRITE, NodeRole.CONVERT)
 
@@ -104,7 +105,7 @@ def _may_call_a_model(node: Values) -> bool:
     return (
         url.startswith("{}")
         or provider_at(url) is not None
-        or (is_a_post and ("nodeCredentialType" in given or "messages" in str(given)))
+        or (is_a_post and any(word in str(given).lower() for word in _SIGNS_OF_A_MODEL))
     )
 
 

@@ -66,6 +66,12 @@ _SQL_TABLE = re.compile(r"\b(?:from|join|into|update)\s+(?:[\w\"`]+\.)?[\"`]?(\w
 _GIVES_ROWS = re.compile(
     r"\bselect\b|\b(?:update|delete)\b.{0,4000}?\b(?:returning|output)\s", re.IGNORECASE | re.DOTALL
 )
+_ONLY_COUNTS = re.compile(
+    r"\s*select\s+count\([\w *.]+\)(?:::\w+)?(?:\s+as\s+\w+)?"
+    r"\s+from\s(?:(?!select|union)[^;])*;?\s*",
+    re.IGNORECASE,
+)
+"""One statement, with no second query to join to it."""
 _QDRANT_POINTS = re.compile(r"/collections/([\w-]+)/points")
 _SCOPED_SINCE = {
     "memoryBufferWindow": 1.4, "memoryMongoDbChat": 1.1, "memoryMotorhead": 1.4,
@@ -172,6 +178,8 @@ def _name(node: Node, key: str) -> str:
 
 def field_in_store(reader: Node, field: ItemField) -> ItemField | None:
     """The part of what is kept that a reader gives in a field. None if it gives none there."""
+    if reader.operation.id == "executeQuery" and _ONLY_COUNTS.fullmatch(reader.text("query")):
+        return None
     if reader.kind != "redis" or reader.operation.id not in ("get", "pop"):
         return () if reader.kind == "redis" else field
     name = reader.text("propertyName") or "propertyName"

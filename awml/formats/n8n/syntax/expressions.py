@@ -17,6 +17,7 @@ from awml.formats.n8n.syntax.references import (
     Root,
     item_field,
     root_of_variable,
+    unquoted,
 )
 
 if TYPE_CHECKING:
@@ -171,7 +172,7 @@ def _chain(root: re.Match[str]) -> tuple[str | Root | None, ItemField, int]:
         return Root.INPUT, (root["fields"], *path), end
     if form == "input":
         return Root.INPUT, path, end
-    return root["dotted"] or _unquoted(root["called"] or root["indexed"]), path, end
+    return root["dotted"] or unquoted(root["called"] or root["indexed"]), path, end
 
 
 def _steps(code: str, at: int) -> tuple[ItemField, int]:
@@ -181,7 +182,7 @@ def _steps(code: str, at: int) -> tuple[ItemField, int]:
             break
         at = step.end()
         if step.lastgroup:
-            path.append(step["name"] or _unquoted(step["key"]))
+            path.append(step["name"] or unquoted(step["key"]))
     return tuple(path), at
 
 
@@ -190,10 +191,6 @@ def _references(node: str | Root | None, path: ItemField) -> Iterator[Reference]
     is_count = path[-1:] == ("length",) and path[-2:-1] not in (("json",), ("body",))
     if node is not None and not is_count and (field := item_field(path)) is not None:
         yield Reference(node, field)
-
-
-def _unquoted(text: str) -> str:
-    return _ESCAPE.sub(r"\1", text[1:-1]) if "\\" in text else text[1:-1]
 
 
 def all_reads(value: object, *, exact: bool = False) -> list[Reference]:

@@ -11,6 +11,7 @@ ItemField = tuple[str, ...]
 BINARY: ItemField = ("\0binary",)
 """An item's files, whole."""
 FILE_NAME: ItemField = (*BINARY, "name")
+_ESCAPE = re.compile(r"\\u([\da-fA-F]{4})|\\(.)")
 _FILE_FIGURES = ("fileExtension", "fileSize", "fileType", "mimeType")
 MAX_FIELD = 8
 """A longer path is cut, which only widens it."""
@@ -100,3 +101,11 @@ def field_named(name: str) -> ItemField:
         return ()
     steps = re.split(r"[.\[\]]", name.removeprefix("=").strip())
     return tuple(step.strip("'\"") for step in steps if step and not step.isdigit())
+
+
+def unquoted(string: str) -> str:
+    """The text of a string as code writes it, such as the name of a node or a field."""
+    if "\\" not in string:
+        return string[1:-1]
+    text = _ESCAPE.sub(lambda found: found[2] or chr(int(found[1], 16)), string[1:-1])
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

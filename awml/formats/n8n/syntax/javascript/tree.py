@@ -7,7 +7,7 @@ from tree_sitter import Node as Syntax
 
 from awml.automation.scripts.parsing import parts_of, syntax_tree, text_at
 from awml.automation.scripts.state import TooComplex
-from awml.formats.n8n.syntax.references import ItemField
+from awml.formats.n8n.syntax.references import ItemField, unquoted
 
 ANY_KEY = "\0any"
 INDEX = "\0index"
@@ -88,8 +88,8 @@ def string_in(syntax: Syntax) -> str | None:
     """The value of a string that is written out, with no escape but of a quote."""
     if syntax.type not in ("string", "template_string"):
         return None
-    text = text_at(syntax)[1:-1]
-    return None if re.search(r"\$\{|\\[ux]", text) else re.sub(r"\\(.)", r"\1", text)
+    text = text_at(syntax)
+    return None if re.search(r"\$\{|\\x|\\u\{", text) else unquoted(text)
 
 
 def as_template(code: str) -> str:
