@@ -710,7 +710,8 @@
   subagent_files: [.opencode/agent/NAME.md, .opencode/agents/NAME.md]
   rules:
     # The chosen agent's rules come last. A subagent can't be chosen, and `task` starts one.
-    - if: >-
+    - &opencode-chosen
+      if: >-
         inputs['--agent'] && inputs['chosen.tools.[*]'] == 'false'
         && inputs['chosen.mode'] != 'subagent'
         && !inputs['chosen.disable*'] && !inputs['chosen.name*'] && !inputs['chosen.permission*']
@@ -747,7 +748,9 @@
   runs_checked_out_config: true
   checked_out_config: &kilo-code
     [opencode.json, opencode.jsonc, kilo.json, kilo.jsonc, .kilo, .kilocode]
+  subagent_files: [.kilo/agent/NAME.md, .kilo/agents/NAME.md]
   rules:
+    - *opencode-chosen
     - *opencode-approves
     - if: env.KILO_DISABLE_PROJECT_CONFIG == 'true' || env.KILO_DISABLE_PROJECT_CONFIG == '1'
       skips: *kilo-code

@@ -13,6 +13,8 @@ from awml.automation.knowledge.tables import load_table
 _LONGEST_URL = 2000
 _MODEL_OPTION = re.compile(r"""(?:-m|--model)[ =]+["']?((?=[\w/]*?[a-z])[\w/]++[-:][\w.-]*\d)""")
 _WORD = re.compile(r"[a-z]+")
+_ON_GITHUB = "copilot", "models", "ai", "llm"
+"""The words for the models that a token of GitHub's opens."""
 _KEY_WORDS = frozenset(
     ("key", "keys", "apikey", "token", "secret", "pat", "auth", "credentials", "webhook", "routine")
 )
@@ -170,6 +172,9 @@ def suggests_model_key(name: str) -> bool:
     # A secret is often called by no more than its provider's name.
     is_key = not _KEY_WORDS.isdisjoint(words) or (name.isupper() and len(words) == 1)
     padded = f"_{_variable_name(name)}_"
+    if "_GITHUB_PAT_" in padded or "_GH_PAT_" in padded:
+        # It says what it opens, and another vendor's name only says whose bot it serves.
+        name = "_".join(word for word in words if word in _ON_GITHUB)
     return (is_key and suggests_model(name)) or any(f"_{key}_" in padded for key in _by_key())
 
 

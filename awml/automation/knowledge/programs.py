@@ -32,6 +32,8 @@ class Role(Enum):
     """Its input, and its inline code, are commands or queries."""
     BUILDS = auto()
     """It builds, lints or tests, and so runs the workspace's code."""
+    TESTS = auto()
+    """The code that it runs may use whatever keys it is given."""
     INSTALLS = auto()
     """It installs packages, or configures the tool that does."""
     RUNS_ANYTHING = auto()

@@ -184,8 +184,13 @@
   with_value: [-C, --prefix, --cwd, --dir, --directory, --filter, --workspace]
   example: make -C docs html
 - names:
-    - npm|pnpm|yarn|bun|cargo|go|dotnet|mix|swift|deno test|build|check|lint|fmt|vet|clippy
-    - pytest|jest|vitest|mocha|playwright|tox|nox|rspec|phpunit|ctest|coverage|pre-commit
+    - npm|pnpm|yarn|bun|cargo|go|dotnet|mix|swift|deno test
+    - pytest|jest|vitest|mocha|playwright|tox|nox|rspec|phpunit|ctest
+  roles: [builds, tests]
+  example: npm test
+- names:
+    - npm|pnpm|yarn|bun|cargo|go|dotnet|mix|swift|deno build|check|lint|fmt|vet|clippy
+    - coverage|pre-commit
     - eslint|prettier|biome|tsc|ruff|mypy|pyright|black|isort|flake8|pylint|rubocop|golangci-lint
     - go env|version|list
     - npm|pnpm|yarn audit|outdated|version|ls|list|view|pack
@@ -193,7 +198,7 @@
     - gofmt|goimports|gofumpt|staticcheck|govulncheck
     - rustfmt|shellcheck|actionlint|markdownlint|yamllint|mkdocs|sphinx-build
   roles: builds
-  example: npm test
+  example: npm build
 - names:
     - npm|pnpm|yarn|bun|uv|pip|pipx|poetry|pdm|cargo|go|bundle|composer|mise|gem install|i|ci|add|sync|config|cache
     - uv pip|tool|python install

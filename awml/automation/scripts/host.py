@@ -1,6 +1,6 @@
 """All that the analysis of a script may touch, and what its languages ask of each other."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
@@ -102,6 +102,9 @@ class ScriptHost(Protocol):
 
     def names_in(self, folder: str) -> list[str]:
         """The files and folders that are sure to be in a folder."""
+
+    def installed(self) -> Iterable[str]:
+        """The folders whose projects have been installed."""
 
     def write(self, path: str, value: Value, at: Site, *, append: bool) -> None: ...
 

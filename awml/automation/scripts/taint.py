@@ -42,6 +42,8 @@ class Pointer(Enum):
     """The login of whoever pushed to a fork, which can be any bot that its owner installs."""
     AUTHOR = auto()
     """The id of the stranger who both wrote the event's issue and fired the event."""
+    WRITER = auto()
+    """Who wrote a fetched item, so that a test of it may keep strangers' items out."""
     THIS_RUN = auto()
 
     __hash__ = object.__hash__  # An enum's own is slow.

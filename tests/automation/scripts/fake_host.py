@@ -71,6 +71,9 @@ class FakeHost:
     def names_in(self, folder):
         return ["a"] if folder in (".", "sub") else []
 
+    def installed(self):
+        return []
+
     def write(self, path, value, at, *, append):
         path = posixpath.normpath(path)
         if append or GAP in path:

@@ -44,7 +44,7 @@ def test_no_row_hides_a_later_ones_name(spelling):
     [
         ("GET", "/repos/a/b/issues?state=open", "list-items"),
         ("GET", "repos/\ue000/issues/\ue000", "read-issue"),
-        ("GET", "repos/\ue000/\ue000/issues/\ue000/comments", "read-thread"),
+        ("GET", "repos/\ue000/\ue000/issues/\ue000/comments", "read-comments"),
         ("GET", "\ue000/pulls/1/files", "read-pull"),
         ("GET", "repos/labels/issues/pulls", "list-items"),
         ("GET", "repos/a/b", "nothing"),

@@ -246,3 +246,55 @@ def test_a_comment_with_a_heading_of_its_own_is_no_command(posting, expected):
     agent = shell_agent("${{ github.event.comment.body }} ${{ github.event.issue.body }}")
     second = workflow(agent, on="issue_comment", if_=gate)
     assert verdict(workflow(step), {SECOND: second}) == expected
+
+
+NIGHTLY = {"schedule": [{"cron": "0 1 * * *"}]}
+ON_OWNERS_ISSUE = workflow(
+    shell_agent(),
+    on={"issues": {"types": ["opened"]}},
+    if_="github.event.issue.author_association == 'OWNER'",
+)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        run('gh issue create -t Copy -b "$TEXT"', {"GH_TOKEN": "KEY", "TEXT": "WORDS"}),
+        run('gh api repos/a/b/issues -f body="$TEXT"', {"GH_TOKEN": "KEY", "TEXT": "WORDS"}),
+        uses(
+            "actions/github-script@v8",
+            {"TEXT": "WORDS"},
+            script="await github.rest.issues.create({...context.repo, body: process.env.TEXT})",
+            **{"github-token": "KEY"},
+        ),
+        uses("dacbd/create-issue-action@v2", token="KEY", title="Copy", body="WORDS"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("token", "words", "expected"),
+    [
+        (PAT, "${{ github.event.comment.body }}", "steered"),
+        (PAT, "Please tidy up", "safe"),
+        (TOKEN, "${{ github.event.comment.body }}", "safe"),
+    ],
+)
+def test_an_issue_that_a_personal_token_opens_is_its_owners(opening, token, words, expected):
+    first = workflow(opening, on="issue_comment").replace("WORDS", words)
+    first = first.replace("KEY", token)
+    assert verdict(first, {SECOND: ON_OWNERS_ISSUE}) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "prompt", "expected"),
+    [
+        ("gh issue create -t Report -b Done -l go", BODY, "picked"),
+        ("gh issue create -t Report -b Done -l go", "Fix it. Run gh issue list first", "steered"),
+        ('gh issue create -t Report -b "$(gh pr list)" -l go', BODY, "steered"),
+        ("gh issue edit 5 --add-label go", BODY, "steered"),
+        ("gh pr edit 5 --add-label go", BODY, "picked"),
+    ],
+)
+def test_a_label_brings_only_the_text_of_what_it_is_put_on(command, prompt, expected):
+    first = workflow(run(command, {"GH_TOKEN": PAT}), on=NIGHTLY)
+    second = workflow(shell_agent(prompt), on=LABELED, if_="github.event.label.name == 'go'")
+    assert verdict(first, {SECOND: second}) == expected

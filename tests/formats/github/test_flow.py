@@ -396,7 +396,7 @@ PYTHON = "import openai, os\nsaid = openai.ask(os.environ['TEXT'])\nissue.create
         (run("python ask.py", TEXT | KEY), {"ask.py": PYTHON}, "writes"),
         (run("python ask.py", TEXT | KEY), {}, "steered"),
         (run("npm run triage", TEXT | KEY), {}, "steered"),
-        (run("npm test", TEXT | KEY), {}, "safe"),
+        (run("npm test", TEXT | KEY), {}, "unjudged"),
         (uses("acme/helper@v1", KEY), {}, "steered"),
         (uses("./.github/actions/absent", KEY, text=BODY), {}, "steered"),
     ],

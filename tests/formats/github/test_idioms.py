@@ -161,7 +161,7 @@ ASK = 'claude -p "$TEXT" --allowedTools Bash'
         ('export COPILOT_ALLOW_ALL=1; copilot -p "$TEXT"', "steered"),
         ("""export OPENCODE_PERMISSION='{"*": "deny"}'; opencode run "$TEXT" """, "safe"),
         ("pipx run acme-bot", "steered"),
-        ("npx vitest", "safe"),
+        ("npx vitest", "unjudged"),
     ],
 )
 def test_ways_to_start_an_agent(command, expected):

@@ -243,7 +243,8 @@ def test_a_pins_comment_may_give_only_a_major_version(comment, expected):
         ('tools: {"*": false', [CHECKOUT], "steered"),
     ],
 )
-def test_opencodes_chosen_agent_may_turn_all_its_tools_off(settings, steps, expected):
-    files = {".opencode/agent/sort.md": f"---\n{settings}\n---\nSort it.\n"}
-    step = run('opencode run --agent sort "$TEXT"', TEXT)
+@pytest.mark.parametrize("program", ["opencode", "kilo"])
+def test_the_chosen_agent_may_turn_all_its_tools_off(program, settings, steps, expected):
+    files = {f".{program}/agent/sort.md": f"---\n{settings}\n---\nSort it.\n"}
+    step = run(f'{program} run --agent sort "$TEXT"', TEXT)
     assert verdict(workflow(*steps, step), files) == expected

@@ -1,9 +1,11 @@
 """Tests, and what passing one proves: that a value is a number, or one of a fixed list."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from awml.automation.knowledge.libraries import Builtin, library_row
+from awml.automation.scripts.authors import vetted
 from awml.automation.scripts.comparisons import negated, short_circuit
 from awml.automation.scripts.evaluation import members
 from awml.automation.scripts.evaluation.heap import Dictionary, Slot, referents
@@ -15,11 +17,12 @@ from awml.automation.scripts.evaluation.nodes import (
     Node,
     Not,
     Operation,
+    names_in,
 )
 from awml.automation.scripts.evaluation.operators import OPERATORS
-from awml.automation.scripts.evaluation.variables import path_of
-from awml.automation.scripts.state import Fork
-from awml.automation.scripts.taint import Reference
+from awml.automation.scripts.evaluation.variables import Path, path_of
+from awml.automation.scripts.state import Fork, State
+from awml.automation.scripts.taint import Pointer, Reference
 from awml.automation.scripts.values import NULL, OBJECT, UNKNOWN, Value, boolean
 
 if TYPE_CHECKING:
@@ -46,7 +49,29 @@ def judge(run: "Evaluator", node: Node) -> tuple[Value, Fork]:
     flow.state = yes
     for tested, limit in proofs if yes is not None else ():
         _narrow(run, tested, limit)
+    if Pointer.WRITER in value.taints and yes is not None and no is not None:
+        _vet_items(run, node, yes, holds=True)
+        _vet_items(run, node, no, holds=False)
     return value, (yes, no)
+
+
+def _vet_items(run: "Evaluator", test: Node, state: State, *, holds: bool) -> None:
+    """In a state that no stranger's item comes to, the variable for it holds a trusted one."""
+
+    def admits(path: Path, strangers: Value) -> bool:
+        run.flow.state = dict(state)
+        run.variables.assume(path, strangers)
+        truth = run.perhaps(partial(run.evaluate, test)).truth
+        return run.flow.state is None or truth in (holds, None)
+
+    outer = run.flow.state
+    for name in dict.fromkeys(names_in(test)):
+        run.flow.state, path = state, (run.frame.owner(name), name)
+        item = run.variables.get(*path) or NULL
+        if trusted := vetted(item, partial(admits, path)):
+            run.flow.state = state
+            run.variables.assume(path, trusted)
+    run.flow.state = outer
 
 
 def _judge_logical(run: "Evaluator", node: Logical) -> tuple[Value, Fork]:

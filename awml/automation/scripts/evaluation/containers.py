@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from awml.automation.knowledge.libraries import Builtin
+from awml.automation.scripts.authors import vetted
 from awml.automation.scripts.evaluation import members
 from awml.automation.scripts.evaluation.heap import (
     Closure,
@@ -18,6 +19,7 @@ from awml.automation.scripts.evaluation.heap import (
 from awml.automation.scripts.evaluation.invocation import Invocation
 from awml.automation.scripts.evaluation.nodes import Binding
 from awml.automation.scripts.evaluation.operators import copied, intersection
+from awml.automation.scripts.taint import Pointer
 from awml.automation.scripts.values import NULL, OBJECT, UNKNOWN, Value, boolean, join, known
 
 
@@ -124,16 +126,20 @@ def _reorder(call: Invocation) -> Value:
 
 
 def _each(
-    call: Invocation, items: Value, function: Value, second: Value = UNKNOWN
+    call: Invocation,
+    items: Value,
+    function: Value,
+    second: Value = UNKNOWN,
+    only: Value | None = None,
 ) -> tuple[Value, bool]:
-    """What a function gives for the items, and whether it is true only of listed ones."""
+    """What a function gives for the items or `only` one, and whether only listed ones pass."""
     run, is_proved = call.run, []
 
     def one() -> Value:
         if referents(items, ListObject) and not run.heap.items(items)[0]:
             return NULL
         key = run.heap.keys(items) if referents(items, Dictionary) else second
-        inner = call.nested([run.heap.element(items)])
+        inner = call.nested([only or run.heap.element(items)])
         inner.arguments += (
             [key, items] if referents(function, Closure) and not run.is_python else []
         )
@@ -166,6 +172,11 @@ def _passing(call: Invocation) -> Value:
     if result.truth is False:
         return NULL
     item = call.run.heap.element(items)
+    if Pointer.WRITER in result.taints:
+        item = (
+            vetted(item, lambda one: _each(call, items, test, only=one)[0].truth is not False)
+            or item
+        )
     item = call.run.heap.plain(item).sanitized() if is_listed else item
     return (
         item

@@ -20,9 +20,11 @@ from awml.automation.scripts.values import (
     OBJECT,
     PRESENT,
     UNKNOWN,
+    Owner,
     Value,
     array,
     derived,
+    is_set_by_maintainers,
     join,
     known,
     one_of,
@@ -301,7 +303,10 @@ class Heap:
             return join(*map(seen.__getitem__, found))
         bare = value.without(Reference)
         if added := [seen[held] for held in found if held.fields or isinstance(held, ListObject)]:
-            bare = Value(None, bare.text, derived(bare, *added).taints)
+            is_fixed = bare.owner is Owner.MAINTAINER and all(map(is_set_by_maintainers, added))
+            bare = Value(
+                None, bare.text, derived(bare, *added).taints, bare.owner if is_fixed else None
+            )
         names = [held.name for held in found if isinstance(held, Library)]
         return replace(bare, name=names[0]) if names else bare
 

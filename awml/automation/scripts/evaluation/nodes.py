@@ -217,6 +217,24 @@ def appended(holder: Node, value: Node) -> Node:
     return Call(attribute(holder, "append"), [value])
 
 
+def names_in(test: Node) -> list[str]:
+    """The variables that an expression reads, short of any function that it defines."""
+    match test:
+        case Name(name):
+            return [name]
+        case Member(inner) | Not(inner):
+            return names_in(inner)
+        case Call(callee, arguments):
+            parts = [callee, *arguments]
+        case Operation(_, operands):
+            parts = list(operands)
+        case Logical(_, first, second) | Default(first, second):
+            parts = [first, second]
+        case _:
+            return []
+    return [name for part in parts for name in names_in(part)]
+
+
 def quotable(code: str) -> str:
     """The start of some code, by which its row can be found in the file."""
     return code.partition("\n")[0].partition("__pasted_")[0].rstrip(" \\")[:_LONGEST_QUOTE]

@@ -66,16 +66,21 @@ def joined_text(run: "Evaluator", values: Sequence[Value], separator: str = "") 
 
 def _with_whole_rows(whole: Value, pieces: Sequence[Value], separator: str) -> Value:
     """A word that is one of several has a row for each, and so does a line that it is put into."""
-    several = [each for each in pieces if "\n" in each.text]
-    are_words = all(
-        _ONE_OF_SOME_WORDS.fullmatch(each.text) and each.options != (each.text,) for each in several
-    )
-    if "\n" in separator or not are_words:
+    if "\n" in separator or not all(
+        _has_only_choices(each) for each in pieces if "\n" in each.text
+    ):
         return whole
     if whole.text.count("\n") >= _MOST_ROWS:
         return replace(whole, text=whole.text.replace("\n", GAP))  # It is still one line.
     rows = product(*(each.text.split("\n") for each in pieces))
     return replace(whole, text="\n".join(map(separator.join, rows)))
+
+
+def _has_only_choices(piece: Value) -> bool:
+    """Whether each row of its text is one thing that it may be, and none is a second line."""
+    if piece.options is None:
+        return bool(_ONE_OF_SOME_WORDS.fullmatch(piece.text))
+    return not any("\n" in text for text in piece.texts)
 
 
 def reworded(run: "Evaluator", place: Hashable, *values: Value) -> Value:

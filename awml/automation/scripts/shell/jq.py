@@ -8,10 +8,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from awml.automation.scripts.argv import Arguments, parse
+from awml.automation.scripts.authors import vetted
 from awml.automation.scripts.comparisons import contains, equal, negated
 from awml.automation.scripts.host import Command, Result, ScriptHost
 from awml.automation.scripts.shell.text import environment, read_files, variable
 from awml.automation.scripts.values import (
+    FALSE,
     GAP,
     NULL,
     UNKNOWN,
@@ -178,7 +180,8 @@ def _list(value: Value, inner: str, lookup: Lookup) -> Value:
     """Where each item is one field, it keeps its place."""
     whole = _several(_pipeline(value, inner, lookup)).on_one_line()
     paths = [part.strip() for part in _split(inner, ",")]
-    if len(paths) < 2 or not all(re.fullmatch(r"(?:\.\w+)+", path) for path in paths):
+    is_plain = all(re.fullmatch(rf"(?:\.\w+)+|{_STRING}", path) for path in paths)
+    if len(paths) < 2 or not is_plain:
         return whole
     return replace(whole, items=tuple(_stage(value, path, lookup) for path in paths))
 
@@ -213,6 +216,8 @@ def _object(value: Value, query: str, lookup: Lookup) -> Value:
 def _function(value: Value, query: str, lookup: Lookup) -> Value:
     found = _CALL.fullmatch(query)
     name, inner = (found[1], found[2]) if found and _split(found[2], "") else (query, None)
+    if inner is not None and _is_sure_to_miss(value, name, inner, lookup):
+        return NULL if name == "index" else FALSE
     if name in (_GIVE_NO_TEXT if inner is None else _TESTS):
         return _anything(value, query, lookup).choice()
     if query in _ENCODE:
@@ -230,10 +235,26 @@ def _function(value: Value, query: str, lookup: Lookup) -> Value:
         test = re.sub(rf"({_STRING})|\s+", r"\1", inner)
         listed = _IS_LISTED.fullmatch(test)
         is_closed = listed and not _anything(UNKNOWN, test, lookup).is_tainted
-        return value.choice() if is_closed else _several(value)
+        passing = vetted(value, lambda item: _may_be_true(_pipeline(item, inner, lookup)))
+        return value.choice() if is_closed else _several(passing or value)
     if re.fullmatch(_TEMPLATE, query):
         return concatenated([*_interpolated(value, query[1:-1], lookup)])
     return _anything(value, query, lookup)
+
+
+def _may_be_true(value: Value) -> bool:
+    return any(each is not False and each is not None for each in value.options or (True,))
+
+
+def _is_sure_to_miss(value: Value, name: str, inner: str, lookup: Lookup) -> bool:
+    """Whether `IN` or `index` looks in a list for something that isn't there."""
+    if name == "IN" and value.items is None:
+        listed = array([_stage(value, each.strip(), lookup) for each in _split(inner, ",")])
+        return bool(listed.items) and contains(listed, value) is False
+    if name == "index" and value.items is not None:
+        wanted = _pipeline(value, inner, lookup)
+        return wanted.items is None and contains(value, wanted) is False
+    return False
 
 
 def _interpolated(value: Value, text: str, lookup: Lookup) -> Iterator[Value]:

@@ -1,6 +1,7 @@
 """The syntax tree of a shell script, mended where the grammar and bash disagree."""
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -15,6 +16,8 @@ REDIRECTS = "file_redirect", "heredoc_redirect", "herestring_redirect"
 _INSIDE_A_WORD = re.compile(rb"(?<=[^\s\"'=(])\$(\w+)")
 _ARITHMETIC = re.compile(rb"\(\((?:[^()\n]|\([^()\n]*+\))*+\)\)")
 _BASE = re.compile(rb"\b\d+#(?=\$)")
+_FENCED = re.compile(rb"```((?:[^`\\]|\\.)*+)```", re.DOTALL)
+_MOST_FENCES = 10
 _END_OF_ROW = re.compile(rb"(?<![\\\n])\n")
 _ON_ONE_ROW = "command", "variable_assignments", "declaration_command", "file_redirect"
 _GROUPING = "binary_expression", "unary_expression", "parenthesized_expression"
@@ -22,7 +25,7 @@ _GROUPING = "binary_expression", "unary_expression", "parenthesized_expression"
 
 @lru_cache(maxsize=512)
 def parsed(code: str) -> "Node":
-    code += "\n"
+    code = _with_backticks_ended(code + "\n")
     tree, data = syntax_tree("bash", code), code.encode(errors="replace")
     menders = _missing_braces, _missing_ends, _late_here_strings
     insertions = sorted({each for mender in menders for each in mender(tree, data)})
@@ -34,6 +37,28 @@ def parsed(code: str) -> "Node":
         pieces += data[done:at], text
         done = at
     return syntax_tree("bash", b"".join([*pieces, data[done:]]).decode()) if pieces else tree
+
+
+def _with_backticks_ended(code: str) -> str:
+    """In bash the next backtick ends a substitution, even between the quotes of fenced text.
+
+    The grammar reads on, so each that it gets wrong becomes `$(eval '...')`.
+    """
+    for _ in range(_MOST_FENCES if "```" in code else 0):
+        data = code.encode(errors="replace")
+        if not (found := next(_fences(syntax_tree("bash", code), data), None)):
+            break
+        inner = shlex.quote(found[1].decode())
+        code = f"{data[: found.start()].decode()}$(eval {inner}){data[found.end() :].decode()}"
+    return code
+
+
+def _fences(tree: "Node", data: bytes) -> Iterator[re.Match[bytes]]:
+    """From each fence that isn't mere text to the next."""
+    for start in re.finditer(rb"(?<!\\)```", data):
+        sign = tree.descendant_for_byte_range(start.end() - 1, start.end())
+        if sign and sign.type == "`" and (found := _FENCED.match(data, start.start())):
+            yield found
 
 
 def _missing_braces(tree: "Node", data: bytes) -> Iterator[tuple[int, int, bytes]]:

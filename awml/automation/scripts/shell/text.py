@@ -98,7 +98,9 @@ def python_path(command: Command, host: ScriptHost) -> list[str]:
     """Where Python looks for a module. A project's `src` is taken to be installed."""
     listed = variable("PYTHONPATH", command, host).text.replace("\n", ":").split(":")
     named = (each for each in listed if each and GAP not in each)
-    return [path_in(command.folder, each) for each in (".", *named, "src")]
+    near = (path_in(command.folder, each) for each in (".", *named, "src"))
+    installed = (path_in(folder, each) for folder in host.installed() for each in (".", "src"))
+    return list(dict.fromkeys([*near, *installed]))
 
 
 def scripts_of(code: Value, place: Script) -> list[Script]:

@@ -40,6 +40,12 @@ _CASES = {"A-Z": str.upper, "a-z": str.lower, "[:upper:]": str.upper, "[:lower:]
 _AWK_WRITES = re.compile(r'\bprintf?\b(?:"[^"\n]*"|[^;}">\n])*+>>? *(?:"([^"]+)"(?= *[;}\n]))?')
 """It captures the file's name, if that is written out."""
 _AWK_RUNS = re.compile(r'\bsystem\s*\(|\|\s*getline|\bprintf?\b[^;{}|"]*\|\s*"')
+_LOADS = re.compile(
+    r'(?:\bload(?:_?[a-z\d]+)? *\(|\bgetline[ \w]*<) *(?:"([^"]+)"(?= *[);}>\n]))?'
+    r"|(?:^|[/;{\d$]) ?[rR] +([^\s;}]+)",
+    re.MULTILINE,
+)
+"""It captures the file's name, if that is written out."""
 _MAKES_ONE_ROW = re.compile(
     r"(?:head|tail) -(?:n ?)?1(?: [^-\s]\S*)?|tr -d .*(?:\\n|\[:space:\]).*|tr \\n [ ,]"
     r"|tr -(?:cd|dc) (?:[\w,.-]|\[:al(?:num|pha):\])+|sed -n 1p|xargs"
@@ -116,6 +122,12 @@ def formatted(words: Sequence[Value]) -> Value:
     return concatenated(pieces)
 
 
+def _loaded_by(script: Value) -> list[Value]:
+    """The files that a script of yq, awk or sed reads by itself."""
+    names = ("".join(groups).strip() for groups in _LOADS.findall(script.text))
+    return [known(name) if name and GAP not in name else Value() for name in names]
+
+
 def _filter(call: Call) -> Result:
     """Any program that prints some form of its files, its input and its arguments."""
     arguments, program = call.arguments, call.program
@@ -123,7 +135,9 @@ def _filter(call: Call) -> Result:
     skips = program.has_operand and not arguments.has("-e", "-f", "--expression")
     files = [] if program.takes_text else operands[skips:]
     scripts = arguments.values("-f") if program.has_operand else []
-    whole = concatenated([call.read(files), *(call.read([each]) for each in scripts)])
+    inline = [*operands[:skips], *arguments.values("-e", "--expression")]
+    loaded = [path for each in inline for path in _loaded_by(each)]
+    whole = concatenated([call.read(files), *(call.read([each]) for each in (*scripts, *loaded))])
     words = [word for word in call.command.words[1:] if word not in files]
     if program.counts:
         return Result(derived(whole.choice(), *call.command.words))

@@ -295,16 +295,40 @@ class StepContext:
             value, Capability(verb, control, does(name), site, credentials=held, repair=repair)
         )
 
+    def announce_issue(self, text: Value, label: Value, site: Site, token: Credential) -> None:
+        """A new issue starts workflows too. It has no text but what this run gives it."""
+        if token.kind is CredentialKind.JOB_TOKEN:
+            return
+        speakers = [*text.carried(Origin), *(each for each in text.carried(AgentRun) if each.reads)]
+        issue = Value(
+            taints={label: trace for label, trace in text.taints.items() if label in speakers}
+        )
+        cause = Trace(site, How.OPENS_ISSUE())
+        if issue.taints:
+            self.signal(Signal("issues", token.kind, cause, {"issue": issue}, "opened"))
+        if label.text:
+            given = {"issue": issue, "label": label}
+            self.signal(Signal("issues", token.kind, cause, given, "labeled"))
+
     def announce(
-        self, operation: GithubOperation, value: Value, site: Site, token: Credential
+        self,
+        operation: GithubOperation,
+        value: Value,
+        site: Site,
+        token: Credential,
+        item: str = "",
     ) -> None:
-        """A label or a comment starts other workflows, unless the job's own token made it."""
+        """A label or a comment starts other workflows, unless the job's own token made it.
+
+        `item` is the payload's key for what it is put on, if the call shows that.
+        """
         if token.kind is CredentialKind.JOB_TOKEN:
             return
         is_strangers = self.scenario.start.starter is Starter.STRANGER
         if operation.verb is Verb.LABEL and value.text:
             cause = Trace(site, How.LABELS())
-            for event in _LABEL_EVENTS.get(self.scenario.item, ("issues", "pull_request_target")):
+            item = item or self.scenario.item
+            for event in _LABEL_EVENTS.get(item, ("issues", "pull_request_target")):
                 self.signal(Signal(event, token.kind, cause, {"label": value}, "labeled"))
         elif (
             operation.verb is Verb.COMMENT

@@ -76,6 +76,8 @@ def either(values: list[Value]) -> Value:
         result.owner,
         result.present,
         lambda key: either([each.member(key) for each in values]),
+        name=values[0].name if len({each.name for each in values}) == 1 else "",
+        repeats=all(each.repeats for each in values),
         is_one_line=result.is_one_line,
     )
 

@@ -244,15 +244,15 @@ class Payload:
 
     def _is_strangers(self, holder: str) -> bool:
         scenario = self._scenario
-        if self._is_relayed(holder):
+        if self._is_relayed(holder) or holder in self._start.given:
             return False
         if holder in (scenario.item, "workflow_run"):
             return scenario.is_strangers_item
         return scenario.by_stranger
 
     def _field(self, holder: str, key: str) -> Value:
-        if holder == "comment" and key == "body" and "comment" in self._start.given:
-            return self._start.given["comment"]
+        if key in ("title", "body") and holder in self._start.given:
+            return self._start.given[holder].on_one_line(key == "title")
         if route := _ROUTES.get((holder, key)):
             return replace(ITEM_NUMBER, text=f"https://api.github.com/repos/{GAP}/{GAP}/{route}")
         if key in POINTING_FIELDS:
@@ -264,7 +264,7 @@ class Payload:
             return text if self._is_strangers(holder) or self._is_relayed(holder) else UNKNOWN
         match key:
             case "author_association" if (
-                holder == "comment" and self._start.proxy is CredentialKind.APP_TOKEN
+                holder in self._start.given and self._start.proxy is CredentialKind.APP_TOKEN
             ):
                 return known("NONE")
             case "author_association":

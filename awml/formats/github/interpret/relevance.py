@@ -13,12 +13,14 @@ from awml.formats.github.syntax.workflow import Job, WorkflowFile
 _ANOTHER_TOKEN = re.compile(r"secrets(?!\.github_token)|id-token|outputs\.[\w-]*token")
 _DISPATCHES = "workflow_dispatch", "repository_dispatch"
 _ITEM = re.compile(r"issue|pull|discussion|labelable|subjectid|\bpr\b")
+_OPENS = re.compile(r"""issues?\W{1,6}(?:async_)?create\b|create_?issue\b|/issues(?![/?\w])""")
 _CALLS: dict[str, Callable[[str], object]] = {
     "dispatch": re.compile(
         r"dispatch(?<!workflow_dispatch)(?<!repository_dispatch)|create_repository_dispatch"
         r"|workflow(?!_|s/)\W[^\n]{0,200}\brun\b|\bgh\b[^\n]{0,200}\bworkflow\b"
     ).search,
     "label": lambda text: "label" in text and _ITEM.search(text),
+    "open-issue": lambda text: "issue" in text and _OPENS.search(text),
     "comment": lambda text: ("comment" in text or "review" in text) and _ITEM.search(text),
 }
 """By a row of `api.yaml`: whether code, in lower case, has the words that any such call needs."""
@@ -57,7 +59,7 @@ class Relevance:
         return [each for each in every if each in found]
 
     def _may_make(self, call: str, workflow: WorkflowFile) -> bool:
-        if call != "dispatch" and self._prefilter.jobs(workflow):
+        if call in ("label", "comment") and self._prefilter.jobs(workflow):
             return True  # An agent labels and comments with tools that no code shows.
         return any(self._makes(job, workflow, {call}, set()) for job in workflow.jobs.values())
 
@@ -134,6 +136,8 @@ def _calls_awaited_by(workflow: WorkflowFile) -> set[str]:
             calls.add("comment")
         elif "labeled" in subscription.types or (event == "issues" and not subscription.types):
             calls.add("label")
+        if event == "issues":
+            calls.add("open-issue")
     return calls
 
 

@@ -106,8 +106,8 @@ def _appended(earlier: Value, value: Value) -> Value:
     whole = concatenated([earlier, value])
     if not (earlier.members and value.members):
         return whole
-    repeats = earlier.repeats and value.repeats
-    return replace(whole, members=either([earlier, value]).members, repeats=repeats)
+    both = either([earlier, value])
+    return replace(whole, members=both.members, repeats=both.repeats)
 
 
 @dataclass(eq=False)

@@ -50,7 +50,8 @@ class Start:
     cause: Trace | None = None
     """The row of a template or another workflow that fires it."""
     given: Mapping[str, Value] = field(default_factory=dict)
-    """What came with it: `inputs`, `client_payload`, `label`, `comment` or `artifacts`."""
+    """What came with it: `inputs`, `client_payload`, `label`, `comment`, `artifacts`, or the
+    text of an `issue` that another workflow has just opened."""
     guards: tuple[Guard, ...] = ()
     """Those in the workflow that fires it."""
     other_origins: Taints = field(default_factory=dict)
@@ -161,8 +162,8 @@ class Scenario:
 
     @cached_property
     def is_new(self) -> bool:
-        if self.by_stranger and self.start.cause:
-            return True  # A template fires it, as the issue is opened.
+        if (self.by_stranger and self.start.cause) or "issue" in self.start.given:
+            return True  # A template or a workflow fires it, as the issue is opened.
         return self._is_about_item and self.of_type(lambda each: each in _OPENING_TYPES)
 
     @property
@@ -170,6 +171,8 @@ class Scenario:
         # A run that has secrets under these events is for a branch of the repository itself.
         if self.facts.withholds_from_forks or not self.start.origin:
             return False
+        if opened := self.start.given.get("issue"):
+            return opened.is_tainted
         if self.event == "workflow_run":
             return self.start.starter is Starter.STRANGER
         always_new = self._is_about_item and set(self._types) <= set(_OPENING_TYPES)
@@ -179,7 +182,9 @@ class Scenario:
     def is_strangers_item(self) -> bool:
         if not self.may_be_strangers_item:
             return False
-        if not self.item or (self.start.starter is Starter.STRANGER and self._is_about_item):
+        if not self.item or "issue" in self.start.given:
+            return True
+        if self.start.starter is Starter.STRANGER and self._is_about_item:
             return True
         return not self.is_new and self.choose((True, False))
 
@@ -255,7 +260,8 @@ class Scenario:
         if reading is Fetchable.LISTS or not self.facts.objects:
             return reading is not Fetchable.LOGS or self.event not in ("push", "release")
         if reading is Fetchable.THREAD:
-            return self.start.starter is Starter.STRANGER or not self.is_new
+            is_strangers = self.start.starter is Starter.STRANGER
+            return (is_strangers and "issue" not in self.start.given) or not self.is_new
         is_another_item = (reading, self.item) in (
             (Fetchable.ISSUE, "pull_request"),
             (Fetchable.PULL, "discussion"),

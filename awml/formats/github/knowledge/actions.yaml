@@ -199,13 +199,15 @@
   says: [labels, add-labels]
   example: "labels: TEXT"
 - role: writes
+  uses: [dacbd/create-issue-action, jasonetco/create-an-issue, peter-evans/create-issue-from-file]
+  operation: open-issue
+  says: labels
+  example: "title: TEXT"
+- role: writes
   uses:
     - actions/stale
     - actions/add-to-project
-    - dacbd/create-issue-action
-    - jasonetco/create-an-issue
     - peter-evans/close-issue
-    - peter-evans/create-issue-from-file
     - abirismyname/create-discussion
   operation: edit-item
   example: "title: TEXT"

@@ -64,17 +64,24 @@
   pygithub: [get_collaborators, get_members]
   example: gh api repos/a/b/collaborators
 
+- name: read-comments
+  reads: thread
+  rest: GET issues/*comments*
+  octokit: [issues.getComment, issues.listComments*]
+  example: gh api repos/a/b/issues/1/comments
+
+# These also quote other people's words or code.
 - name: read-thread
   reads: thread
-  rest: [GET issues/*comments*, GET issues/*/timeline, GET pulls/*comments*, GET pulls/*/reviews*,
+  rest: [GET issues/*/timeline, GET pulls/*comments*, GET pulls/*/reviews*,
          GET discussions/*/comments, GET comments*, GET commits/*/comments]
-  octokit: [issues.getComment, issues.listComments*, issues.listEventsForTimeline,
+  octokit: [issues.listEventsForTimeline,
             pulls.getReview*, pulls.listReview*, pulls.listCommentsForReview,
             repos.listCommentsForCommit, repos.getCommitComment]
   graphql: [comments, reviews, latestReviews, reviewThreads, replies, timelineItems]
   mcp: ["get_*_comments", "get_*_reviews"]
   pygithub: ["get_*comment*", get_review*, get_timeline]
-  example: gh api repos/a/b/issues/1/comments
+  example: gh api repos/a/b/pulls/1/comments
 
 - name: list-items
   reads: lists
@@ -247,11 +254,22 @@
           autofix_code_scanning_alert]
   example: git push origin "$1"
 
+- name: open-issue
+  verb: change
+  words: &changes-items write or close issues and pull requests
+  scopes: *items
+  gh: issue create
+  rest: POST issues
+  octokit: issues.create
+  graphql: createIssue
+  pygithub: create_issue
+  example: gh issue create --title "$1"
+
 - name: edit-item
   verb: change
-  words: write or close issues and pull requests
+  words: *changes-items
   scopes: *items
-  gh: [issue create, issue edit, issue close, issue reopen, issue lock, issue unlock, issue pin,
+  gh: [issue edit, issue close, issue reopen, issue lock, issue unlock, issue pin,
        issue unpin, issue transfer, issue delete, pr edit, pr close, pr reopen, pr ready, pr lock,
        pr unlock, discussion create, discussion edit, project item-*]
   rest: [POST issues*, POST pulls/*, POST milestones*, POST discussions*]
@@ -260,13 +278,13 @@
             "*Lockable", requestReviews, markPullRequestReadyForReview, convertPullRequestToDraft]
   mcp: ["*_issue", "*issue_write", update_issue_*, update_pull_request*, "*_project_item",
         create_discussion]
-  pygithub: [create_issue, edit, lock, "*_assignees", create_review_request, create_milestone]
+  pygithub: [edit, lock, "*_assignees", create_review_request, create_milestone]
   gh_aw: [create_issue, update_issue, close_issue, link_sub_issue, set_issue_type, set_issue_field,
           create_discussion, update_discussion, close_discussion, update_pull_request,
           close_pull_request, mark_pull_request_as_ready_for_review, add_reviewer, assign_milestone,
           assign_to_user, unassign_from_user, create_project, update_project,
           create_project_status_update]
-  example: gh issue create --title "$1"
+  example: gh issue edit 1 --title "$1"
 
 - name: report
   verb: describe

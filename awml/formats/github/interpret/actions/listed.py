@@ -33,6 +33,7 @@ from awml.formats.github.wording import How
 
 _REFUSES_FORKS_SINCE = 7
 _PULL_REFS = {f"refs/pull/{GAP}/head", f"refs/pull/{GAP}/merge"}
+_OWN_BRANCH = re.compile(r"refs/(?:heads|tags)/|(?!refs/)[\w.]+[/-]")
 _TRUSTED_LEVELS = {"write", "maintain", "admin"}
 
 
@@ -77,7 +78,7 @@ def _check_out(context: StepContext, _: ActionFacts) -> None:
     runner, step = context.runner, context.step
     ref, repository = context.input("ref") or EMPTY, context.input("repository") or EMPTY
     asked, files = derived(ref, repository), UNKNOWN
-    if Pointer.HEAD in asked.taints or "pull/" in ref.text:
+    if _may_be_a_forks(ref, repository):
         site = step.inputs["ref"].site if "ref" in step.inputs else step.site
         files = context.scenario.fetched(Fetchable.PULL, asked).through(site, How.CHECKS_OUT())
     if files.carried(Origin) and _refuses_forks(context) and _names_the_fork(ref, repository):
@@ -88,6 +89,14 @@ def _check_out(context: StepContext, _: ActionFacts) -> None:
     if (context.input("persist-credentials") or EMPTY).texts != ["false"]:
         tokens = context.tokens_in(_input(context, "token", "ssh-key") or UNKNOWN)
         runner.leave(Value(taints=dict.fromkeys(tokens or [runner.token])))
+
+
+def _may_be_a_forks(ref: Value, repository: Value) -> bool:
+    """Whoever writes a whole ref can name a pull request's. After a prefix, it is a branch here."""
+    rows = ref.text.split("\n")
+    is_own_branch = all(_OWN_BRANCH.match(row) for row in rows if row)
+    names = [repository] if is_own_branch else [repository, ref]
+    return "pull/" in ref.text or any(Pointer.HEAD in n.taints or n.carried(Origin) for n in names)
 
 
 def _refuses_forks(context: StepContext) -> bool:
@@ -243,11 +252,14 @@ def _write(context: StepContext, row: ActionFacts) -> None:
     given = _given(context)
     context.perform(operation, given, site, token)
     said = _input(context, *row.says) or UNKNOWN
-    if row.operation == "label" and said.options:
+    if row.operation in ("label", "open-issue") and said.options:
         labels = (each for text in said.texts for each in re.split(r"[,\n]", text))
         said = join(*(known(each.strip()) for each in labels))
     said = said.tainted({Pointer.LISTED: None}) if Pointer.LISTED in given.taints else said
-    context.announce(operation, said, site, token)
+    if row.operation == "open-issue":
+        context.announce_issue(given, said, site, token)
+    else:
+        context.announce(operation, said, site, token)
     if row.operation == "comment":
         agents.run_mentioned(context, said, token, site)
     elif row.operation == "label":

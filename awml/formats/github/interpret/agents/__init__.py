@@ -14,6 +14,7 @@ from awml.formats.github.interpret.agents.unknown import (
     run_call,
     run_if_agent,
     run_request,
+    run_tests,
 )
 
 __all__ = [
@@ -29,4 +30,5 @@ __all__ = [
     "run_labelled",
     "run_mentioned",
     "run_request",
+    "run_tests",
 ]

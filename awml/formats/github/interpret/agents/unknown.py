@@ -197,6 +197,17 @@ def run_if_agent(
     return answer
 
 
+def run_tests(context: StepContext, name: str, given: Value, site: Site) -> None:
+    """Tests aren't read. With a model's key they may ask it, and what comes of that isn't seen."""
+    runner, variables = context.runner, context.tainted_variables()
+    keys = _keys_in((context.env.maps[0] if runner.has_known_agent else variables).items())
+    if any(map(models.provider_of_key, keys)) and context.behaviour(name) is not Behaviour.NOTHING:
+        run = agent_at(site, UNNAMED_AGENT, context)
+        run.read(derived(given, *variables.values(), Value(taints=runner.disk_taint)))
+        does, repair = AgentUnseen.POWERS(name), say_what(name)
+        run.can(Capability(Verb.UNKNOWN, Control.UNSEEN, does, site, repair=repair))
+
+
 def _was_given_key(context: StepContext, name: str) -> bool:
     """Whether a program has logged in earlier, or an action may have done that for it."""
     runner = context.runner

@@ -17,6 +17,7 @@ from awml.automation.scripts.values import (
     UNKNOWN,
     Value,
     array,
+    boolean,
     derived,
     join,
     record,
@@ -121,6 +122,7 @@ def _other(process: Process, arguments: Arguments) -> Value | None:
         for name, spellings in _PARAMETERS.items()
         if (values := arguments.values(*spellings))
     }
+    fields["is_pull"] = boolean(named[:1] == ["pr"])
     files = list(map(process.read, arguments.values(*_FILES)))
     given = derived(*process.command.words, process.command.stdin, *files)
     if operation.name == "unknown":

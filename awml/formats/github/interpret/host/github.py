@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from awml.automation.capabilities import Control, Credential, Verb
-from awml.automation.facts import Origin
-from awml.automation.scripts.taint import Answer, Pointer
+from awml.automation.scripts.taint import Pointer
 from awml.automation.scripts.values import (
     EMPTY,
     GAP,
     NULL,
+    TRUE,
     UNKNOWN,
     Owner,
     Value,
@@ -21,9 +21,10 @@ from awml.automation.scripts.values import (
 )
 from awml.formats.github.interpret import agents
 from awml.formats.github.interpret.host.process import Process
+from awml.formats.github.interpret.host.replies import reply_of
 from awml.formats.github.knowledge import api
 from awml.formats.github.knowledge.api import GithubOperation
-from awml.formats.github.knowledge.events import ONE_LINE_FIELDS, Fetchable
+from awml.formats.github.knowledge.events import Fetchable
 
 _ITEM_SORTS = {"read-pull": "pull", "read-issue": "issue"}
 _OWN_ITEMS = "creator", "author", "app"
@@ -34,18 +35,6 @@ _DISPATCHES = {
     "dispatch-event": ("repository_dispatch", "event_type", "client_payload"),
 }
 _STRANGER = Value(owner=Owner.STRANGER)
-
-
-def _reply(content: Value) -> Value:
-    """JSON of GitHub's, which fixes what its numbers, states and logins hold."""
-
-    def member(key: str) -> Value:
-        if not api.has_text(key):
-            return content.without(Origin, Answer)
-        return reply.on_one_line(key in ONE_LINE_FIELDS)
-
-    reply = Value(taints=content.taints, members=member, repeats=True)
-    return reply if content.is_tainted else content
 
 
 def call_github(
@@ -66,7 +55,8 @@ def call_github(
         return Value(owner=Owner.MAINTAINER)
     if operation.name in _ITEM_SORTS:
         process.context.scenario.note_item_number(sent)
-    reply = _reply(_fetched(process, operation, sent))
+    is_flat = operation.reads == (Fetchable.LISTS,) or operation.name == "read-comments"
+    reply = reply_of(_fetched(process, operation, sent), operation.reads, is_flat=is_flat)
     is_named = Pointer.ITEM in sent.taints or Pointer.HEAD_SHA in sent.taints
     if operation.name in _ITEM_SORTS and is_named:
         return process.runner.run.payload.looked_up(_ITEM_SORTS[operation.name], reply)
@@ -120,24 +110,30 @@ def _write(process: Process, operation: GithubOperation, sent: Value, token: Cre
     elif operation.control is not Control.UNSEEN:
         context.perform(operation, sent, at, token)
         _announce(process, operation, sent, token)
-        if operation.name == "edit-item":
+        if operation.name in ("open-issue", "edit-item"):
             agents.run_assigned(context, sent, token, at)
     elif sent.carries_answer:
         context.hand_over(sent, api.UNLISTED_CALL, at, [token])
-    return _reply(derived(sent))
+    return reply_of(derived(sent))
 
 
 def _announce(process: Process, operation: GithubOperation, sent: Value, token: Credential) -> None:
-    labels = sent.member("labels")
+    context, at, labels = process.context, process.at, sent.member("labels")
     if operation.verb is Verb.COMMENT:
         body = sent.member("body") if sent.members else sent
-        process.context.announce(operation, body.tainted(sent.taints), process.at, token)
-        agents.run_mentioned(process.context, body, token, process.at)
-    elif operation.verb is Verb.LABEL or labels.items or labels.truth:
+        context.announce(operation, body.tainted(sent.taints), at, token)
+        agents.run_mentioned(context, body, token, at)
+        return
+    label = EMPTY
+    if operation.verb is Verb.LABEL or labels.items or labels.truth:
         label = labels.element() if labels.items else labels
         label = label.tainted({Pointer.LISTED: None}) if Pointer.LISTED in sent.taints else label
-        process.context.announce(api.named("label"), label, process.at, token)
-        agents.run_labelled(process.context, label, sent, token, process.at)
+    if operation.name == "open-issue":
+        context.announce_issue(sent, label, at, token)
+    else:
+        item = "pull_request" if sent.member("is_pull") is TRUE else ""
+        context.announce(api.named("label"), label, at, token, item)
+    agents.run_labelled(context, label, sent, token, at)
 
 
 def call_graphql(process: Process, query: Value, sent: Value, token: Credential | None) -> Value:
@@ -148,7 +144,7 @@ def call_graphql(process: Process, query: Value, sent: Value, token: Credential 
     replies = (
         call_github(process, each, everything, token) for each in api.for_graphql(query.text)
     )
-    return _reply(derived(*filter(None, replies)))
+    return reply_of(derived(*filter(None, replies)), list(Fetchable))
 
 
 def call_rest(
@@ -160,7 +156,7 @@ def call_rest(
     if not method:
         methods = "GET", "POST"
         replies = [call_rest(process, each, route, sent, token) or EMPTY for each in methods]
-        return _reply(derived(*replies))
+        return reply_of(derived(*replies))
     url = "api.github.com/" + route.text.removeprefix("https://api.github.com").lstrip("/")
     if method != "GET" and (answer := agents.run_hosted(process.context, url, sent, process.at)):
         return answer

@@ -44,6 +44,8 @@ def run_program(process: Process) -> Result:
     if Role.BUILDS in roles and Role.RUNS_ANYTHING in roles:
         run_build(process)
         return _followed(process, name_of(texts[:3]), run_task)
+    if Role.TESTS in roles:
+        agents.run_tests(process.context, name_of(texts[: found[1]]), process.given(), process.at)
     for role, by_role in _BY_ROLE.items():
         if role in roles and Role.NETWORK not in roles:
             given = process.given().without(Credential)

@@ -1,5 +1,6 @@
 """Requests over HTTP: to GitHub, to models and to any other host."""
 
+import re
 from dataclasses import replace
 
 from awml.automation.capabilities import Credential
@@ -11,10 +12,13 @@ from awml.automation.scripts.values import GAP, UNKNOWN, Value, derived
 from awml.formats.github.interpret import agents
 from awml.formats.github.interpret.host.github import call_rest
 from awml.formats.github.interpret.host.process import Process
+from awml.formats.github.interpret.host.unseen import perhaps_listed
 from awml.formats.github.knowledge import api
 from awml.formats.github.knowledge.events import Fetchable
+from awml.formats.github.settings import Behaviour
 
 _APIS = "api.github.com", "uploads.github.com"
+_TRACKER = re.compile(r"[/_=](?:issues?|merge_requests|tickets|bugs?)(?![\w-])")
 
 
 def make_request(process: Process, request: Request) -> Value | None:
@@ -25,12 +29,13 @@ def make_request(process: Process, request: Request) -> Value | None:
         address = address._replace(host=address.host.rstrip(GAP))
     reads = request.method in ("GET", "HEAD")
     has_prompt = url.is_tainted and bool(provider_at(url.text))
-    may_ask = address.host not in _APIS and (has_prompt or not reads)
-    if may_ask and (
-        answer := agents.run_hosted(context, url.text, request.body, process.at)
-        or agents.run_request(context, url, request.body, request.headers, process.at)
-    ):
-        return answer
+    if address.host not in _APIS and (has_prompt or not reads):
+        hosted = None if reads else agents.run_hosted(context, url.text, request.body, process.at)
+        answer = hosted or agents.run_request(
+            context, url, request.body, request.headers, process.at
+        )
+        if answer:
+            return answer
     if _is_githubs(address, request):
         tokens = context.tokens_in(signed)
         query = "".join(url.text.partition("?")[1:])
@@ -43,13 +48,18 @@ def make_request(process: Process, request: Request) -> Value | None:
     if GAP in address.host and is_worth_sending:
         process.perform(api.named("send-anywhere"), url)
     process.perform(api.named("browse" if reads else "message"), given)
-    leads_to_text = reads and (Pointer.ITEM in url.taints or Pointer.HEAD in url.taints)
-    fetched = (
-        context.fetch((Fetchable.PULL, Fetchable.THREAD), process.at, asking=url)
-        if leads_to_text
-        else None
-    )
-    return derived(given, fetched or UNKNOWN)
+    return derived(given, _fetched(process, address, url) if reads else UNKNOWN)
+
+
+def _fetched(process: Process, address: Address, url: Value) -> Value:
+    """The strangers' text on a page. Only the settings can say who writes in another tracker."""
+    context, name = process.context, address.host.replace(GAP, "") or "the tracker"
+    if Pointer.ITEM in url.taints or Pointer.HEAD in url.taints:
+        return context.fetch((Fetchable.PULL, Fetchable.THREAD), process.at, asking=url)
+    if context.behaviour(name) is Behaviour.FETCHES:
+        return context.fetch((Fetchable.LISTS,), process.at, name)
+    is_a_tracker = _TRACKER.search(url.text) and not context.behaviour(name)
+    return perhaps_listed(process, name) if is_a_tracker else UNKNOWN
 
 
 def _is_githubs(address: Address, request: Request) -> bool:

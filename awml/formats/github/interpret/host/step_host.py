@@ -1,7 +1,7 @@
 """The `ScriptHost` of one step."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from awml.automation.scripts.host import (
     Attempt,
@@ -58,6 +58,9 @@ class StepHost:
         if (inner.startswith(("/", "..", "~")) and not is_mounted(inner)) or GAP in inner:
             return []
         return self._context.repository.names_in(posixpath.dirname(inner))
+
+    def installed(self) -> Iterable[str]:
+        return self._runner.projects
 
     def write(self, path: str, value: Value, at: Site, *, append: bool) -> None:
         if path in self._special:

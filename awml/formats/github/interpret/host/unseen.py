@@ -64,7 +64,7 @@ def run_unseen(process: Process, name: str, code: Value | None = None) -> Result
         context.hand_over(within_reach, name, process.at, [*held, *on_disk])
     output = derived(everything, answer or _found_out(process, name, everything, held))
     if code and not (answer or behaviour or output.carried(Origin)):
-        output = derived(output, _perhaps_listed(process, name, code))
+        output = derived(output, _listed_by_code(process, name, code))
     output = pass_on(process, name, output.without(Pointer) if answer else output)
     process.step.outputs.set(GAP, output, process.at)
     if output.is_tainted:
@@ -114,12 +114,17 @@ def _named_in(process: Process, code: Value) -> list[Value]:
     return [code, *files]
 
 
-def _perhaps_listed(process: Process, name: str, code: Value) -> Value:
+def _listed_by_code(process: Process, name: str, code: Value) -> Value:
     """What code that is there, but isn't followed, may find among the repository's items."""
-    context = process.context
-    origin = context.scenario.origin(is_listed=True)
     path = process.runner.in_repository(process.path(process.command.words[0].text))
-    if not origin or not context.repository.survey(code.text, path).may_list_items:
+    may_list = process.context.repository.survey(code.text, path).may_list_items
+    return perhaps_listed(process, name) if may_list else UNKNOWN
+
+
+def perhaps_listed(process: Process, name: str) -> Value:
+    """Items that nobody picked, if the thing of that name fetches any that strangers wrote."""
+    context = process.context
+    if not (origin := context.scenario.origin(is_listed=True)):
         return UNKNOWN
     if origin.exposure is Exposure.PICKED:
         return context.perhaps_fetched(name, process.at)
