@@ -69,6 +69,7 @@ class Builtin(Enum):
     ARGUMENTS = auto()
     INTERPRETER = auto()
     OPTIONS = auto()
+    DECLARE_OPTION = auto()
     STDIN = auto()
     STDOUT = auto()
     STDERR = auto()
@@ -128,8 +129,10 @@ def _by_name(language: str) -> dict[str, LibraryRow]:
     if language != "python":
         return rows
     # Any other of Python's own functions and classes only makes something of its arguments.
-    others = (name for name in vars(builtins) if name[0] != "_")
-    return dict.fromkeys(others, rows["repr"]) | rows
+    others = [name for name in vars(builtins) if name[0] != "_"]
+    # As a base class, it keeps what it is given.
+    bases = dict.fromkeys((f"{name}.__init__" for name in others), rows[".append"])
+    return dict.fromkeys(others, rows["repr"]) | bases | rows
 
 
 @lru_cache(maxsize=4096)

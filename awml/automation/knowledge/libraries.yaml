@@ -88,7 +88,11 @@
     itertools.* collections.* functools.* operator.* difflib.* hashlib.* unicodedata.* fnmatch.*
     glob.* asyncio.{sleep, gather} os.path.* os.{listdir, walk} typing.* enum.* abc.* dataclasses.* pydantic.* traceback.*
     yaml.{safe_load, safe_dump, dump} tomllib.* ast.literal_eval jinja2.* shutil.which argparse.*
-    json.JSONDecoder .raw_decode
+    {ipaddress, statistics, decimal, fractions, binascii, hmac, zlib, calendar, zoneinfo, mimetypes,
+    keyword, posixpath, reprlib, email.utils, urllib.error, requests.exceptions}.*
+    ast.{parse, walk, dump, unparse} pprint.pformat json.{JSONDecoder, JSONDecodeError} .raw_decode
+    requests.{HTTPError, ConnectionError, RequestException, Timeout}
+    httpx.{HTTPError, HTTPStatusError, RequestError} subprocess.{CalledProcessError, TimeoutExpired}
     .{replace, format, format_map, lstrip, rstrip, removeprefix, removesuffix, title, capitalize,
     ljust, rjust, center, zfill, partition, rpartition, rsplit, sub, group, groups, groupdict,
     isoformat, strftime, substitute, safe_substitute, with_suffix, with_name, relative_to, glob,
@@ -269,6 +273,9 @@
   javascript: util.parseArgs minimist.* yargs.* commander.*
   python: argparse.ArgumentParser().{parse_args, parse_known_args} click.* typer.* fire.*
   example: [util.parseArgs(), argparse.ArgumentParser().parse_args().a]
+- does: declare-option
+  python: "{argparse.ArgumentParser(), }.{add_argument, set_defaults}"
+  example: argparse.ArgumentParser().add_argument('--a', default=text)
 - does: stdin
   javascript: process.stdin
   python: sys.stdin input

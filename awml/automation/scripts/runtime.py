@@ -230,25 +230,13 @@ class Interpreter:
         return self._ended(self.host.run_unseen(command, None))
 
     def _file(self, command: Command, language: Language | None, *, stops: bool = False) -> Exit:
-        name = command.words[0]
+        name, *rest = command.words
         path = path_in(command.folder, name.text)
         if name.is_tainted:
             self.host.execute(name, command)
-        folder, pattern = posixpath.split(name.text)
-        if "*" in pattern and (
-            names := fnmatch.filter(self.host.names_in(posixpath.dirname(path) or "."), pattern)
-        ):
-            lines = (
-                [known(posixpath.join(folder, each)), *command.words[1:]]
-                for each in sorted(names)
-                if "*" not in each
-            )
-            return self._any_of(
-                [
-                    partial(self._file, command._replace(words=each), language, stops=stops)
-                    for each in lines
-                ]
-            )
+        if names := self._several_files(name, path):
+            runs = (command._replace(words=[each, *rest]) for each in names)
+            return self._any_of([partial(self._file, each, language, stops=stops) for each in runs])
         found = self.host.code(path)
         if not found and language is Language.JAVASCRIPT:
             paths = (path + ending for ending in (".js", ".ts", "/index.js", "/index.ts"))
@@ -267,6 +255,15 @@ class Interpreter:
             Script(language, "", site or command.at, path=path),
             stops=stops,
         )
+
+    def _several_files(self, name: Value, path: str) -> Sequence[Value]:
+        """Those that a name may be, if it is one of some constants or a pattern."""
+        if len(name.options or ()) > 1:
+            return [known(text).tainted(name.taints) for text in name.texts]
+        folder, pattern = posixpath.split(name.text)
+        there = self.host.names_in(posixpath.dirname(path) or ".") if "*" in pattern else []
+        names = sorted(fnmatch.filter(there, pattern)) if there else []
+        return [known(posixpath.join(folder, each)) for each in names if "*" not in each]
 
     def _code(
         self,

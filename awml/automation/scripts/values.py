@@ -239,6 +239,8 @@ def one_of(*constants: Constant) -> Value:
 UNKNOWN = Value()
 PRESENT = Value(present=True)
 NULL, EMPTY, TRUE, FALSE = known(None), known(""), known(True), known(False)
+UNDEFINED = known(None)
+"""This very value is sure to be JavaScript's `undefined`. Any other `NULL` may be `null` too."""
 
 
 def taints_of(values: Iterable[Value]) -> Taints:

@@ -180,6 +180,14 @@ GATES = {
         const check = () => { if (who !== 'ann') return }; check(); model.ask(1)
         const check = async () => { if (who !== 'ann') throw 1 }; await check().catch(String); model.ask(1)
         const check = async () => { if (who !== 'ann') throw 1 }; check().catch(String); model.ask(1)
+        if (['ann'].find(each => each === who) === undefined) return; model.ask(1)
+        if (['ann'].find(each => each === who) === null) return; model.ask(1)
+        const [first] = []; if (first === undefined) return; model.ask(1)
+        const [first] = []; if (typeof first === 'undefined') return; model.ask(1)
+        const [first] = []; if (first === null) return; model.ask(1)
+        const [first] = [null]; if (first === undefined) return; model.ask(1)
+        const o = {k: undefined}; o.k = null; if (o.k === undefined) return; model.ask(1)
+        let v = undefined; for (const _ of 'ab') { if (v !== undefined) model.ask(1); v = null }
         const s = {}; (o => { if (maybe) return; o.no = true })(s); if (!s.no) model.ask(1)
     """,
     "python": """

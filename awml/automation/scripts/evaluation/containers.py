@@ -20,7 +20,16 @@ from awml.automation.scripts.evaluation.invocation import Invocation
 from awml.automation.scripts.evaluation.nodes import Binding
 from awml.automation.scripts.evaluation.operators import copied, intersection
 from awml.automation.scripts.taint import Pointer
-from awml.automation.scripts.values import NULL, OBJECT, UNKNOWN, Value, boolean, join, known
+from awml.automation.scripts.values import (
+    NULL,
+    OBJECT,
+    UNDEFINED,
+    UNKNOWN,
+    Value,
+    boolean,
+    join,
+    known,
+)
 
 
 def _listed(call: Invocation, *items: Value) -> Value:
@@ -185,6 +194,13 @@ def _passing(call: Invocation) -> Value:
     )
 
 
+def _find(call: Invocation) -> Value:
+    item = _passing(call)
+    # An item that is null may have passed.
+    is_absent = item is NULL and call.run.heap.element(call.given(0)) is not NULL
+    return UNDEFINED if is_absent else join(item, NULL)
+
+
 def _filter(call: Invocation) -> Value:
     listed, test = _list_and_test(call)
     if referents(listed, ListObject) and (
@@ -287,7 +303,7 @@ RULES: dict[Builtin, Callable[[Invocation], Value]] = {
     Builtin.REORDER: _reorder,
     Builtin.MAP: _map,
     Builtin.FILTER: _filter,
-    Builtin.FIND: lambda call: join(_passing(call), NULL),
+    Builtin.FIND: _find,
     Builtin.SOME: _some,
     Builtin.PROMISE: _promise,
     Builtin.CALL: _call,

@@ -19,6 +19,7 @@ from awml.automation.scripts.values import (
     NULL,
     OBJECT,
     PRESENT,
+    UNDEFINED,
     UNKNOWN,
     Owner,
     Value,
@@ -152,7 +153,8 @@ def referents(value: Value, sort: type[_Sort]) -> list[_Sort]:
 def is_same(wider: Value, value: Value) -> bool:
     """Whether a join, `wider`, says no less than a value that went into it."""
     return wider is value or (
-        wider.is_within(value)
+        value is not UNDEFINED
+        and wider.is_within(value)
         and (wider.truth, wider.owner, wider.is_inert) == (value.truth, value.owner, value.is_inert)
         and (wider.text == OBJECT) == (value.text == OBJECT)
     )

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from awml.automation.knowledge.libraries import Builtin, library_row
-from awml.automation.scripts.evaluation import containers, effects, members, outside, text
+from awml.automation.scripts.evaluation import containers, effects, members, options, outside, text
 from awml.automation.scripts.evaluation.endings import without_ending
 from awml.automation.scripts.evaluation.heap import (
     ClassObject,
@@ -235,26 +234,22 @@ def _parse_url(call: Invocation) -> Value:
     return replace(whole, members=part)
 
 
+def _declare_option(call: Invocation) -> Value:
+    options.declare(call)
+    return _transform(call)
+
+
 def _options(call: Invocation) -> Value:
     """The command line, as a parser gives it."""
     run = call.run
-    words = run.process.words[1:]
     given = map(run.heap.plain, (call.receiver, *call.values))
-    everything = derived(*words, *given, _variables_named(call))
-
-    def option(key: str) -> Value:
-        flag = "--" + key.replace("_", "-")
-        given = [after for word, after in pairwise(words) if word.text == flag]
-        is_text = (
-            len(given) == 1 and not given[0].text.startswith("-") and not given[0].text.isdecimal()
-        )
-        return given[0] if is_text and call.last_name == "parse_args" else everything
-
+    everything = derived(*run.process.words[1:], *given, _variables_named(call))
     if call.last_name == "parse_args":
-        return run.mutable(call.place, Value(taints=everything.taints, members=option))
+        return run.mutable(call.place, options.parsed(call, everything))
     result = everything.tainted(run.modules.library(call.name + "()").taints)
     return _with_callbacks(call, result, everything)
 
 
 _RULES = text.RULES | containers.RULES | effects.RULES | outside.RULES
 _RULES |= {Builtin.OPTIONS: _options, Builtin.PARSE_URL: _parse_url, Builtin.JOIN_URL: _join_url}
+_RULES[Builtin.DECLARE_OPTION] = _declare_option

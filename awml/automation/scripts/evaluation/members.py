@@ -23,6 +23,7 @@ from awml.automation.scripts.taint import Reference
 from awml.automation.scripts.values import (
     NULL,
     OBJECT,
+    UNDEFINED,
     UNKNOWN,
     Owner,
     Value,
@@ -199,11 +200,20 @@ def look_up(run: "Evaluator", holder: Value, key: Value) -> Value:
     key = run.heap.plain(key)
     if key.options is not None:
         found = join(*(member(run, holder, text) for text in key.texts))
+        if found is NULL and _is_past_the_end(run, holder, key.text):
+            found = UNDEFINED
     elif holder.text != OBJECT:
         found = run.heap.element(holder)
     else:
         found = any_of([NULL, *(_any_member(run, each, key) for each in referents(holder, Object))])
     return found.tainted(key.sanitized().taints) if key.taints else found
+
+
+def _is_past_the_end(run: "Evaluator", holder: Value, key: str) -> bool:
+    if run.is_python or not key.isdecimal() or len(key) > 8:
+        return False
+    items, is_exact = run.heap.items(holder)
+    return is_exact and int(key) >= len(items)
 
 
 def _any_member(run: "Evaluator", held: Object, key: Value) -> Value:

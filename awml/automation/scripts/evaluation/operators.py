@@ -15,6 +15,7 @@ from awml.automation.scripts.values import (
     FALSE,
     GAP,
     OBJECT,
+    UNDEFINED,
     UNKNOWN,
     Owner,
     Value,
@@ -136,6 +137,8 @@ def intersection(run: "Evaluator", place: Hashable, *values: Value) -> Value:
 
 
 def _equal(run: "Evaluator", _: Hashable, left: Value, right: Value, *, is_strict: bool) -> Value:
+    if left is right is UNDEFINED:
+        return boolean(True)
     sides = [
         side if side.text == OBJECT and side.present else run.heap.plain(side)
         for side in (left, right)
@@ -199,6 +202,10 @@ def _number(run: "Evaluator", _: Hashable, *values: Value) -> Value:
     return Value(taints=derived(*map(run.heap.plain, values)).sanitized().taints)
 
 
+def _type_of(run: "Evaluator", place: Hashable, value: Value) -> Value:
+    return known("undefined") if value is UNDEFINED else _number(run, place, value)
+
+
 def _default_export(run: "Evaluator", _: Hashable, module: Value) -> Value:
     exported = members.member(run, module, "default") if module.text == OBJECT else module
     return module if exported is UNKNOWN or exported.options == (None,) else exported
@@ -213,7 +220,7 @@ OPERATORS: dict[str, Callable[..., Value]] = {
     "text": lambda run, _, *values: joined_text(run, values),
     "reword": reworded,
     "number": _number,
-    "typeof": _number,
+    "typeof": _type_of,
     "default export": _default_export,
     "is number": lambda run, _, value: boolean(None, run.heap.plain(value)),
     "+": _sum,

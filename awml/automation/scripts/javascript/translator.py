@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from awml.automation.scripts.evaluation import nodes as n
 from awml.automation.scripts.evaluation.nodes import Node, constant
 from awml.automation.scripts.parsing import parts_of, text_at
+from awml.automation.scripts.values import UNDEFINED
 
 if TYPE_CHECKING:
     from tree_sitter import Node as Tree
 
-_CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
+_CONSTANTS = {"true": True, "false": False, "null": None}
 DECLARED = "function_declaration", "generator_function_declaration"
 _TYPES = {
     *("interface_declaration", "type_alias_declaration", "ambient_declaration", "index_signature"),
@@ -96,6 +97,8 @@ class JavaScriptTranslator(n.Translator):
     def node(self, tree: "Tree | None") -> Node:
         if tree is None or is_erased(tree):
             return n.NOTHING
+        if tree.type == "undefined":
+            return n.Const(UNDEFINED)
         if tree.type in _CONSTANTS:
             return constant(_CONSTANTS[tree.type])
         if tree.type in _RULES:
