@@ -22,7 +22,8 @@
   file_tools: &claude-file-tools [Read, Grep, Edit, Write]
   config: [--settings]
   config_files: &claude-files
-    [~/.claude/settings.json, .claude/settings.json, .claude/settings.local.json]
+    [~/.claude/settings.json, $CLAUDE_CONFIG_DIR/settings.json, .claude/settings.json,
+     .claude/settings.local.json]
   command_files: &claude-commands [.claude/commands/NAME.md, .claude/skills/NAME/SKILL.md]
   subagent_files: &claude-subagents [.claude/agents/NAME.md]
   schema: [--json-schema]
@@ -686,7 +687,7 @@
       if: inputs['tools.webfetch'] == 'false' && !inputs['permission*']
       denies: [web]
     - &opencode-own-rules
-      if: inputs['agent.*.permission*']
+      if: inputs['agent.*.permission*'] || inputs['chosen.permission*']
       tools: [unseen]
       advice: move its agents' own permissions to the top of its settings
 

@@ -136,7 +136,9 @@ def _numbers(version: str) -> tuple[int, ...]:
 
 def is_within(path: str, places: Iterable[str]) -> bool:
     """Whether a path is one of some files, or is in one of some folders."""
-    return any(f"{posixpath.normpath(path)}/".startswith(f"{each}/") for each in places)
+    path = posixpath.normpath(path)
+    is_relative = not path.startswith(("/", "~", ".."))
+    return any(is_relative if each == "." else f"{path}/".startswith(f"{each}/") for each in places)
 
 
 class Configuration:
@@ -256,7 +258,8 @@ class Configuration:
     def _add_json(self, given: Given, key: str = "") -> None:
         for text in given.value.texts:
             data = _toml(text) if given.name.endswith(".toml") else loose_json(text)
-            if not isinstance(data, dict) and GAP in text:
+            is_spelled = given.value.options is not None or given.value.owner is Owner.MAINTAINER
+            if not isinstance(data, dict) and (GAP in text or not is_spelled):
                 self.unseen.append(given)
             self.add_settings(data, given, key)
 

@@ -43,6 +43,10 @@
   has_operand: true
   with_value: [-e, --expression, -f]
   example: sed -i s/a/b/ notes.md
+- names: install
+  roles: edits
+  with_value: [-m, --mode, -o, --owner, -g, --group, -t]
+  example: install -m 600 a b
 - names: cp|mv|ln
   roles: [reads, edits]
   with_value: -t

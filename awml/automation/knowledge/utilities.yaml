@@ -13,7 +13,7 @@
              zod, ajv, dayjs, date-fns, moment, uuid, cheerio, handlebars, mustache, simple-git]
   example: node -e 'require("chalk").red(process.env.TEXT)'
 - commands: [ps, pgrep, pkill, kill, free, uptime, lsof, ss, netstat, systemctl, sync, clear, tput,
-             split, csplit, shuf, install, mkfifo, getent, useradd, sysctl, gpg, ssh-add, ssh-agent,
+             split, csplit, shuf, mkfifo, getent, useradd, sysctl, gpg, ssh-add, ssh-agent,
              ssh-keygen, ssh-keyscan, cloc, tokei, pandoc, ffmpeg, xz, zstd, zcat, lscpu, shred, dd]
   example: pandoc --metadata "title=$TEXT" notes.md
 - commands: [vite, next, webpack, rollup, esbuild, astro, hugo, solhint, stylelint, knip,

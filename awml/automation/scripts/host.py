@@ -108,6 +108,9 @@ class ScriptHost(Protocol):
 
     def write(self, path: str, value: Value, at: Site, *, append: bool) -> None: ...
 
+    def copy(self, source: str, target: str) -> None:
+        """Note that all that is in one folder may now be in another too."""
+
     def code(self, path: str) -> tuple[Value, Site | None] | None:
         """A file to follow, with its place if the repository holds it. None if it can't be read."""
 

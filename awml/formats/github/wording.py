@@ -21,6 +21,7 @@ class How(Wording):
     TEMPLATE_LABEL = "this template puts the label {0} on anyone's issue"
     TEMPLATE_SETS = "this template sets the {0} of anyone's issue"
     LABELS = "this sets a label with a token that starts workflows"
+    ASSIGNS = "this assigns it with a token that starts workflows"
     OPENS_ISSUE = "this opens an issue with a token that starts workflows"
     COMMENTS = "this comments with a token that starts workflows"
     DISPATCHES = "this starts the workflow"

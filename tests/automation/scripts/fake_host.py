@@ -80,6 +80,9 @@ class FakeHost:
             value = concatenated([self.flow.get(self._disk, path), value])
         self.flow.put(self._disk, path, value)
 
+    def copy(self, source, target):
+        pass
+
     def code(self, path):
         value = self.read(path)
         return None if value is UNKNOWN else (value, None)

@@ -298,3 +298,21 @@ def test_a_label_brings_only_the_text_of_what_it_is_put_on(command, prompt, expe
     first = workflow(run(command, {"GH_TOKEN": PAT}), on=NIGHTLY)
     second = workflow(shell_agent(prompt), on=LABELED, if_="github.event.label.name == 'go'")
     assert verdict(first, {SECOND: second}) == expected
+
+
+@pytest.mark.parametrize(
+    ("option", "token", "expected"),
+    [
+        ("--add-label stop,go", PAT, "steered"),
+        ("--add-label stop,wait", PAT, "picked"),
+        ("--add-assignee go", PAT, "steered"),
+        ("--add-assignee ada", PAT, "picked"),
+        ("--add-assignee go", TOKEN, "picked"),
+    ],
+)
+def test_each_label_and_assignee_that_a_step_sets_fires_its_event(option, token, expected):
+    step = run(f"gh issue edit {NUMBER} {option}", {"GH_TOKEN": token})
+    first = workflow(step, on={"issues": {"types": ["opened"]}})
+    test = "github.event.label.name == 'go' || github.event.assignee.login == 'go'"
+    second = workflow(shell_agent(), on={"issues": {"types": ["labeled", "assigned"]}}, if_=test)
+    assert verdict(first, {SECOND: second}) == expected

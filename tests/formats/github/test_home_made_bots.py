@@ -28,6 +28,7 @@ CONNECT = 'import http.client\nhttp.client.HTTPSConnection("api.github.com")'
     [
         (WRITE + "import git\nr = git.Repo()\nr.git.add(A=True)\nr.remote().push()", "steered"),
         ('import git\nr = git.Repo()\nr.index.commit(a)\nr.git.push("origin")', "writes"),
+        (WRITE + 'import git\nr = git.Repo(".")\nr.index.add(["."])\nr.git.push()', "steered"),
         (WRITE + 'import git\ngit.Repo().git.add(".")', "safe"),
         ("from ghapi.all import GhApi\nGhApi().git.create_blob(content=a)", "steered"),
         ("import githubkit\ngithubkit.GitHub().rest.issues.create_comment(1, body=a)", "writes"),

@@ -7,8 +7,10 @@ from tests.formats.github.workflows import (
     BODY,
     CHECKOUT,
     MODEL,
+    job,
     report,
     run,
+    script,
     shell_agent,
     uses,
     verdict,
@@ -131,3 +133,33 @@ def test_a_look_at_a_hosted_agents_sessions_starts_none(method, expected):
     call = f'curl -X {method} "https://api.devin.ai/v1/sessions?tag=$TITLE"'
     step = run(call, {"TITLE": "${{ github.event.issue.title }}"})
     assert (verdict(workflow(step)) == "steered") == (expected == "steered")
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("gh issue ls", "steered"),
+        ("gh run list --json displayTitle,headBranch", "steered"),
+        ("gh run list --json databaseId,conclusion,headSha", "safe"),
+        ("curl https://github.com/a/b/issues", "steered"),
+        ("curl https://github.com/a/b/releases", "safe"),
+    ],
+)
+def test_other_lists_of_strangers_text(command, expected):
+    assert verdict(workflow(printing(command), ASKS, RUNS_THE_ANSWER, on=NIGHTLY)) == expected
+
+
+def test_an_answer_may_be_the_whole_route_of_a_call():
+    assert (
+        verdict(workflow(MODEL, script("await github.request(process.env.A)", {"A": ANSWER})))
+        == "steered"
+    )
+
+
+@pytest.mark.parametrize(("test", "expected"), [("!failure()", "picked"), ("always()", "steered")])
+def test_a_job_that_fails_for_strangers_stops_one_that_wants_no_failure(test, expected):
+    jobs = {
+        "refuse": job(run("exit 1"), if_="github.actor != 'ada'"),
+        "work": job(shell_agent(), needs="refuse", if_=f"${{{{ {test} }}}}"),
+    }
+    assert verdict(workflow(jobs=jobs)) == expected

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from awml.automation.knowledge.programs import Program, find_program
@@ -14,6 +15,7 @@ from awml.automation.scripts.shell.jq import run_jq
 from awml.automation.scripts.shell.text import (
     changed,
     environment,
+    path_in,
     read_file,
     read_files,
     unescaped,
@@ -301,9 +303,19 @@ def _tee(call: Call) -> Result:
 
 def _copy(call: Call) -> Result:
     *sources, target = [*call.arguments.operands, *call.arguments.values("-t")] or [EMPTY]
-    for source in sources:
+    is_link = call.command.words[0].text == "ln" and call.arguments.has("-s")
+    for written in sources:
+        # A link's path starts from the link's own folder.
+        start = posixpath.dirname(target.text) if is_link and GAP not in target.text else ""
+        source = transformed(written, partial(path_in, start)) if start else written
         value = read_file(source, call.command, call.host)
         name = posixpath.basename(source.text.rstrip("/"))
+        whole, place = (path_in(call.command.folder, each.text) for each in (source, target))
+        call.host.copy(whole, path_in(place, name))
+        if len(sources) == 1 and (
+            source.text.endswith("/") or not target.text.endswith(("/", "."))
+        ):
+            call.host.copy(whole, place)
         # The target may be a folder, and so may the source.
         call.write(concatenated([target, known(f"/{name}")]), value)
         if len(sources) == 1 and not target.text.endswith(("/", ".")):
@@ -348,7 +360,7 @@ def _dirname(call: Call) -> Result:
 
 _TOOLS: dict[str, Callable[[Call], Result]] = {
     **dict.fromkeys(_GREPS, _grep),
-    **dict.fromkeys(("cp", "mv", "ln", "rsync"), _copy),
+    **dict.fromkeys(("cp", "mv", "ln", "rsync", "install"), _copy),
     **dict.fromkeys(("dirname", "basename"), _dirname),
     **dict.fromkeys(("mkdir", "chmod", "chown", "touch", "sleep", "wait"), lambda _: Result(EMPTY)),
     **dict.fromkeys(("awk", "gawk", "mawk"), _awk),

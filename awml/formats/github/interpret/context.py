@@ -48,7 +48,8 @@ from awml.model import Exposure
 ANY_NAME = "*"
 
 _PATHS = {"RUNNER_TEMP": TEMPORARY, "HOME": "~", "PWD": WORKSPACE, "GITHUB_PATH": PATH_FILE}
-_LABEL_EVENTS = {"pull_request": ("pull_request_target",)}
+_SETTINGS = {"label": ("labeled", How.LABELS), "assignee": ("assigned", How.ASSIGNS)}
+_ITEM_EVENTS = {"pull_request": ("pull_request_target",)}
 """By the run's item. One that the payload calls an issue may be a pull request."""
 _ANNOUNCED = {Verb.COMMENT: "comment", Verb.LABEL: "label", Verb.CHANGE: "label"}
 _STATED: dict[Behaviour | None, tuple[Verb, Control, Wording]] = {
@@ -190,6 +191,11 @@ class StepContext:
             pointers.append(Pointer.LISTED)
         return value.tainted(dict.fromkeys(pointers))
 
+    def unpack_upstream(self, files: Value, folder: str) -> None:
+        """A fork's own run chooses the names of the files in its artifacts."""
+        if self.scenario.start.upstream == "pull_request" and GAP not in folder:
+            self.runner.lay_over(files.without(Credential, AgentRun), folder)
+
     def fetch_item(self, name: str, site: Site, asking: Value = UNKNOWN) -> Value:
         """What something unseen is taken to read, since it is given an item's number."""
         return self.scenario.fetched(Fetchable.ISSUE, asking).through(site, How.MAY_FETCH(name))
@@ -310,26 +316,27 @@ class StepContext:
             given = {"issue": issue, "label": label}
             self.signal(Signal("issues", token.kind, cause, given, "labeled"))
 
-    def announce(
-        self,
-        operation: GithubOperation,
-        value: Value,
-        site: Site,
-        token: Credential,
-        item: str = "",
+    def announce_setting(
+        self, setting: str, value: Value, site: Site, token: Credential, item: str = ""
     ) -> None:
-        """A label or a comment starts other workflows, unless the job's own token made it.
+        """Of a label or an assignee. `item` is the payload's key for what gets it, if known."""
+        if token.kind is CredentialKind.JOB_TOKEN or not value.text:
+            return
+        sort, how = _SETTINGS[setting]
+        for event in _ITEM_EVENTS.get(
+            item or self.scenario.item, ("issues", "pull_request_target")
+        ):
+            self.signal(Signal(event, token.kind, Trace(site, how()), {setting: value}, sort))
 
-        `item` is the payload's key for what it is put on, if the call shows that.
-        """
+    def announce(
+        self, operation: GithubOperation, value: Value, site: Site, token: Credential
+    ) -> None:
+        """A label or a comment starts other workflows, unless the job's own token made it."""
         if token.kind is CredentialKind.JOB_TOKEN:
             return
         is_strangers = self.scenario.start.starter is Starter.STRANGER
-        if operation.verb is Verb.LABEL and value.text:
-            cause = Trace(site, How.LABELS())
-            item = item or self.scenario.item
-            for event in _LABEL_EVENTS.get(item, ("issues", "pull_request_target")):
-                self.signal(Signal(event, token.kind, cause, {"label": value}, "labeled"))
+        if operation.verb is Verb.LABEL:
+            self.announce_setting("label", value, site, token)
         elif (
             operation.verb is Verb.COMMENT
             and is_strangers

@@ -182,6 +182,8 @@ class Jobs:
             shell = "pwsh"
         runner.has_known_agent = self.run.repository.detector.explains_key(job, self.workflow)
         runner.secrets = lambda: derived(*map(contexts("secrets").member, other_secrets(job)))
+        if image := job.text("container") or job.child("container").text("image"):
+            self._as_step(job, runner).execute(expand(image, contexts), job.site.at("container"))
         steps = Steps(runner, contexts, env, shell, folder)
         steps.run(job.steps)
         runner.save_in_cache(runner.paths_to_cache)

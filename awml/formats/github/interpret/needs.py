@@ -71,6 +71,8 @@ class Needs:
                 return results_context(self.jobs)
             case "success()":
                 return OPEN_STATUS if self.may_succeed else FALSE
+            case "failure()" if any(each.results == ("failure",) for each in self.jobs.values()):
+                return TRUE
             case "failure()":
                 return OPEN_STATUS if self.may_fail else FALSE
         return outer(name)

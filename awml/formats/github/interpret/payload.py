@@ -281,7 +281,8 @@ class Payload:
             case "head":
                 return _lazy(self._of_head, self._taints)
             case "base":
-                return record({"repo": _THIS_REPOSITORY, "user": record({}, _OWNER)}, UNKNOWN)
+                fields = {"repo": _THIS_REPOSITORY, "user": record({}, _OWNER)}
+                return record(fields | {"sha": Value(owner=Owner.MAINTAINER)}, UNKNOWN)
             case "merge_commit_sha":
                 return _HEAD_SHA
             case "pull_request" if not self._scenario.may_be_on_a_pull(decide=True):

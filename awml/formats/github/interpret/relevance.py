@@ -20,10 +20,11 @@ _CALLS: dict[str, Callable[[str], object]] = {
         r"|workflow(?!_|s/)\W[^\n]{0,200}\brun\b|\bgh\b[^\n]{0,200}\bworkflow\b"
     ).search,
     "label": lambda text: "label" in text and _ITEM.search(text),
+    "assign": lambda text: "assignee" in text and _ITEM.search(text),
     "open-issue": lambda text: "issue" in text and _OPENS.search(text),
     "comment": lambda text: ("comment" in text or "review" in text) and _ITEM.search(text),
 }
-"""By a row of `api.yaml`: whether code, in lower case, has the words that any such call needs."""
+"""By what a call does: whether code, in lower case, has the words that any such call needs."""
 
 
 class Relevance:
@@ -136,6 +137,8 @@ def _calls_awaited_by(workflow: WorkflowFile) -> set[str]:
             calls.add("comment")
         elif "labeled" in subscription.types or (event == "issues" and not subscription.types):
             calls.add("label")
+        if "assigned" in subscription.types or (event == "issues" and not subscription.types):
+            calls.add("assign")
         if event == "issues":
             calls.add("open-issue")
     return calls

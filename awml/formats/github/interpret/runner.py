@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from awml.automation.agents.configuration import is_within
 from awml.automation.capabilities import Credential, CredentialKind
 from awml.automation.facts import Guard, GuardKind, Origin
 from awml.automation.scripts.taint import Choice, Taints, Trace
@@ -28,6 +29,7 @@ from awml.formats.github.repository import Repository
 from awml.formats.github.syntax.workflow import JobStep, WorkflowFile
 from awml.source import Problem, Unreadable
 
+_HOME = "/home/runner"
 MAX_STEPS = 20_000
 MAX_DEPTH = 20
 """Of workflows, and of composite actions. GitHub allows 10 of each."""
@@ -94,11 +96,16 @@ class WorkflowRun:
 
 
 def normal_path(path: str) -> str:
-    return posixpath.normpath(path.strip() or ".").removeprefix(WORKSPACE + "/")
+    path = posixpath.normpath(path.strip() or ".").removeprefix(WORKSPACE + "/")
+    return "~" + path.removeprefix(_HOME) if path.startswith(_HOME + "/.") else path
 
 
 def is_in_workspace(path: str) -> bool:
     return not path.startswith(("/", "~", ".."))
+
+
+def _overlap(one: str, other: str) -> bool:
+    return GAP in other or is_within(one, [other]) or is_within(other, [one])
 
 
 def _appended(earlier: Value, value: Value) -> Value:
@@ -140,6 +147,11 @@ class RunnerState:
     """What the repository's own files carry, once they are here."""
     checkout_folders: dict[str, Value] = field(default_factory=dict)
     """Those of checkouts that have a `path`, each with what its files carry."""
+    overlays: dict[str, Value] = field(default_factory=dict)
+    """The paths to which a fork's files have come in some other way, with what those carry."""
+    copies: dict[str, str] = field(default_factory=dict)
+    """For each path that is a copy, the file or folder that it was made from."""
+    has_merged_a_pull: bool = False
     other_repositories: dict[str, str] = field(default_factory=dict)
     """By the folder of a checkout, the mounted root of the other repository that is there."""
     downloads: Value = UNKNOWN
@@ -203,12 +215,35 @@ class RunnerState:
         self.other_repositories["" if folder == "." else folder + "/"] = mounted
         if folder == ".":
             self.checkout = files
-            self.removed.clear()
-            self.restored.clear()
+            self.bring_back(".")
             self.leave(files)
         else:
             self.checkout_folders[folder + "/"] = files
             self.download(files)
+
+    def bring_back(self, path: str) -> None:
+        """The files at a path may be the checkout's again."""
+        self.removed = {each for each in self.removed if not _overlap(each, path)}
+        self.restored = {each for each in self.restored if not _overlap(each, path)}
+
+    def lay_over(self, files: Value, path: str) -> None:
+        """Whoever wrote these files chooses which there are at a path."""
+        if files.carried(Origin):
+            path = "." if GAP in path else normal_path(path)
+            self.overlays[path] = derived(files, self.overlays.get(path, UNKNOWN))
+            self.bring_back(path)
+            self.download(files)
+
+    def copy(self, source: str, target: str) -> None:
+        source, target = (
+            normal_path(source.removesuffix("*")),
+            normal_path(target.removesuffix("*")),
+        )
+        if GAP in target or source == target:
+            return
+        self.copies[target] = source
+        if not is_within(source, self.removed | self.restored):
+            self.lay_over(self.checked_out(source), target)
 
     def checkout_at(self, path: str) -> str:
         """The folder of the checkout that a path is in."""
@@ -219,9 +254,12 @@ class RunnerState:
     def checked_out(self, path: str) -> Value:
         """What a path carries because of the checkout that it is in, or may be in."""
         if GAP in path:
-            return derived(self.checkout or UNKNOWN, *self.checkout_folders.values())
-        folder = self.checkout_at(path)
-        return (self.checkout if folder == "." else self.checkout_folders.get(folder)) or UNKNOWN
+            checkouts = *self.checkout_folders.values(), *self.overlays.values()
+            return derived(self.checkout or UNKNOWN, *checkouts)
+        folder, path = self.checkout_at(path), normal_path(path)
+        files = (self.checkout if folder == "." else self.checkout_folders.get(folder)) or UNKNOWN
+        over = [each for place, each in self.overlays.items() if is_within(path, [place])]
+        return derived(files, *over) if over else files
 
     @property
     def has_strangers_checkout(self) -> bool:
@@ -300,9 +338,19 @@ class RunnerState:
 
     def repository_file(self, path: str) -> tuple[Value, Site | None] | None:
         """A file that a step wrote, or else the checked-out one, with its place."""
-        if written := self.files.get(normal_path(path)):
-            return written, None
         path = normal_path(path)
+        if written := self.files.get(path):
+            return written, None
+        originals = (
+            normal_path(posixpath.join(source, posixpath.relpath(path, target)))
+            for target, source in reversed(self.copies.items())
+            if is_within(path, [target])
+        )
+        return next(filter(None, map(self._checked_out_file, [*originals, path])), None)
+
+    def _checked_out_file(self, path: str) -> tuple[Value, Site | None] | None:
+        if written := self.files.get(path):
+            return written, None
         inner = self.in_repository(path)
         is_checked_out = self.checkout or inner != path or is_mounted(path)
         is_there = is_checked_out and self.removed.isdisjoint((path, posixpath.dirname(path)))

@@ -40,6 +40,7 @@ from awml.formats.github.interpret.host import (
     run_script,
     script_powers,
 )
+from awml.formats.github.interpret.host.wording import Remedy
 from awml.formats.github.interpret.objects import either, lazy_object
 from awml.formats.github.interpret.places import reading_its_place
 from awml.formats.github.interpret.premises import Premise, premises_of
@@ -244,6 +245,9 @@ class Steps:
         step, repository = context.step, context.repository
         repository.followed.add(step)
         action = repository.action(step.uses) or self._in_subfolder(step.uses)
+        if action and action.steps and step.uses.startswith("./"):
+            # The runner reads it from the workspace only now.
+            context.execute(self.runner.edits, step.uses_site, Remedy.FRESH_CHECKOUT())
         if "run" in step.fields:
             written = TemplateString(step.text("run"), step.site.at("run"))
             run_script(context, written, step.text("shell") or self.shell)

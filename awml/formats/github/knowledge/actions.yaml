@@ -154,6 +154,10 @@
   example: "password: TEXT"
 
 - role: fetches
+  uses: [xt0rted/pull-request-comment-branch, alessbell/pull-request-comment-branch]
+  reads: pull
+  example: "{}"
+- role: fetches
   uses: [tj-actions/changed-files, step-security/changed-files, technote-space/get-diff-action]
   reads: pull
   example: "files: src"

@@ -26,7 +26,9 @@ _WITHOUT_TEXT = re.compile(
     r"|draft|locked|type|count|length|additions|deletions|mergeable|milestone|permission|fork"
     r"|\w*(?:_at|At|_id|Id|Oid|_sha|_url|Count|_association|Association|Status|Decision)"
     r"|is[A-Z]\w*|mergeCommit|baseRefName|headRepository\w*|changedFiles|full_name|stateReason"
+    r"|headSha|event|attempt"
 )
+_SHORT_VERBS = {"ls": "list", "new": "create", "co": "checkout"}
 _GRAPHQL_TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*"|#.*|[(){{}}]|[$\w{GAP}]+(?: *:)?')
 _GRAPHQL_TEXT = re.compile(rf"\b(?:body\w*|title\w*|message\w*|headRefName|diffHunk|path)\b|{GAP}")
 
@@ -103,8 +105,18 @@ def for_name(spelling: str, name: str) -> GithubOperation:
     return row or named("unknown")
 
 
+def alias_in(words: Sequence[str]) -> tuple[list[str], int] | None:
+    """What one of gh's own short forms stands for, and how many words it has."""
+    noun, verb, *_ = *words, "", ""
+    if noun == "co":
+        return ["pr", "checkout"], 1
+    return ([noun, _SHORT_VERBS[verb]], 2) if verb in _SHORT_VERBS and noun != "api" else None
+
+
 def for_gh(words: Sequence[str]) -> GithubOperation:
     """Any command but `gh api`. Its first two words name it, and its options may narrow it."""
+    if alias := alias_in(words):
+        words = [*alias[0], *words[alias[1] :]]
     noun, verb, *_ = *words, "", ""
     found = for_name("gh", f"{'help' if noun.startswith('-') else noun} {verb}")
     pairs = ((*word.partition("=")[::2], after) for word, after in pairwise([*words[2:], ""]))

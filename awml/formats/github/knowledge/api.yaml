@@ -122,20 +122,21 @@
   mcp: ["*_logs", "*_log", "*_artifact*", actions_get]
   example: gh run view 1 --log
 
-# A fork's own workflow file names the jobs and steps of its run.
+# A fork gives its run a title and a branch, and its own workflow file names the jobs and steps.
 - name: read-jobs
   reads: logs
-  rest: [GET actions/jobs/*, GET actions/runs/*/jobs]
-  octokit: [actions.listJobs*, actions.getJob*]
+  gh: run list
+  rest: [GET actions/jobs/*, GET actions/runs/*/jobs, GET actions/runs, GET actions/workflows/*/runs]
+  octokit: [actions.listJobs*, actions.getJob*, actions.listWorkflowRuns*]
   example: gh api repos/a/b/actions/runs/1/jobs
 
 # These are the repository's own, unless they are asked of a pull request's commit.
 - name: read-files
-  gh: [repo clone, run list, search commits]
+  gh: [repo clone, search commits]
   rest: [GET contents*, GET readme, GET commits*, GET compare/*, GET git/*, GET tarball*,
          GET zipball*, GET actions/runs*, GET actions/workflows/*]
   octokit: [repos.getContent, repos.getReadme, repos.getCommit, repos.listCommits, repos.compare*,
-            git.get*, actions.getWorkflowRun*, actions.listWorkflowRuns*]
+            git.get*, actions.getWorkflowRun*]
   mcp: [get_file_contents, get_repository_tree, get_commit, list_commits, get_workflow_run*,
         list_workflow_*, actions_list]
   pygithub: [get_contents, get_readme, get_commit*, get_git_*, compare]

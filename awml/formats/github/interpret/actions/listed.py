@@ -24,12 +24,14 @@ from awml.formats.github.interpret.actions.unseen import given_credentials, give
 from awml.formats.github.interpret.context import ANY_NAME, StepContext
 from awml.formats.github.interpret.expressions import evaluate, overridden
 from awml.formats.github.interpret.runner import normal_path
+from awml.formats.github.interpret.runs import AgentRun
 from awml.formats.github.interpret.tokens import EVERY_SCOPE, app_token
 from awml.formats.github.knowledge import api
 from awml.formats.github.knowledge.actions import ActionFacts, ActionRole
 from awml.formats.github.knowledge.events import Fetchable
 from awml.formats.github.syntax.expressions import parse_expression
 from awml.formats.github.wording import How
+from awml.model import Exposure
 
 _REFUSES_FORKS_SINCE = 7
 _PULL_REFS = {f"refs/pull/{GAP}/head", f"refs/pull/{GAP}/merge"}
@@ -80,7 +82,17 @@ def _check_out(context: StepContext, _: ActionFacts) -> None:
     asked, files = derived(ref, repository), UNKNOWN
     if _may_be_a_forks(ref, repository):
         site = step.inputs["ref"].site if "ref" in step.inputs else step.site
-        files = context.scenario.fetched(Fetchable.PULL, asked).through(site, How.CHECKS_OUT())
+        files = context.scenario.fetched(Fetchable.PULL, asked)
+        exposures = {origin.exposure for origin in asked.carried(Origin)}
+        if (
+            exposures == {Exposure.UNSEEN}
+            and Pointer.HEAD not in asked.taints
+            and "pull/" not in ref.text
+        ):
+            files = asked.without(Credential, AgentRun)
+        files = files.through(site, How.CHECKS_OUT())
+    if repository.carries_answer:
+        runner.edit(derived(repository))  # It chooses the workspace's code.
     if files.carried(Origin) and _refuses_forks(context) and _names_the_fork(ref, repository):
         context.fails = True
         return
@@ -167,6 +179,7 @@ def _download(context: StepContext, row: ActionFacts) -> None:
         return
     if is_of_another_run and context.scenario.event == "workflow_run":
         files = derived(files, context.fetch((Fetchable.LOGS,), site))
+        context.unpack_upstream(files, folder)
     context.runner.scatter(files.without(Credential), folder)
 
 

@@ -1,7 +1,7 @@
 """The hooks, plugins and servers by which a fork's checkout runs code as an agent starts."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from awml.automation.agents.configuration import (
@@ -16,13 +16,15 @@ from awml.automation.facts import Origin
 from awml.automation.knowledge.programs import Role, find_program
 from awml.automation.phrases import Phrase
 from awml.automation.scripts.values import GAP, Value, derived
-from awml.formats.github.interpret.agents.abilities import Access
+from awml.formats.github.interpret.agents.abilities import Ability, Access
 from awml.formats.github.interpret.agents.surroundings import StepSurroundings
 from awml.formats.github.interpret.agents.wording import AgentHow, AgentRepair
+from awml.formats.github.syntax.workflow import mapping_of
 
 _COMMAND_KEYS = "command", "bash", "apiKeyHelper", "awsAuthRefresh", "discoveryCommand"
 _PROJECT = "${CLAUDE_PROJECT_DIR}", "$CLAUDE_PROJECT_DIR", "$GEMINI_PROJECT_DIR", "$PWD"
 _RUNS_THE_WORKSPACE = {Role.BUILDS, Role.INSTALLS, Role.FETCHES_PACKAGE}
+_AFTER_AN_EDIT = {"PostToolUse", "Stop", "AfterTool", "AfterAgent"}
 _KEYWORDS = "if", "then", "else", "elif", "do", "while", "!", "{"
 _DEEPEST = 8
 
@@ -67,16 +69,37 @@ class ForkHooks:
         self.text = Value()
         """What the checkouts carry from which something is loaded."""
 
-    def abilities(self) -> list[tuple[Access, Tool]]:
-        if not self._runner.has_strangers_checkout:
-            return []
-        return [*self._of_project(), *self._of_named_paths(), *self._of_commands()]
+    def abilities(self, own: Iterable[tuple[Ability, Tool]]) -> list[tuple[Access, Tool]]:
+        """`own` has those that its tools give it."""
+        found = []
+        if self._runner.has_strangers_checkout:
+            found = [*self._of_project(), *self._of_named_paths(), *self._of_commands()]
+        editor = next(
+            (tool for each, tool in own if each is Access.EDITS and not tool.detail), None
+        )
+        return [*found, (Access.SHELL, editor)] if editor and self._runs_edits() else found
+
+    def _runs_edits(self) -> bool:
+        """Whether a hook that comes after a tool builds or tests what the agent has changed."""
+        if any(each.rule.skips_checked_out_config and each.is_proved for each in self._matches):
+            return False
+        events = (
+            mapping_of(mapping_of(data).get("hooks")) for data, _ in self._configuration.documents
+        )
+        commands = (
+            command
+            for each in events
+            for event in each.keys() & _AFTER_AN_EDIT
+            for command in _commands_in(each[event])
+        )
+        found = (find_program(words) for command in commands for words in _simple_commands(command))
+        return any(each and each[0].roles & _RUNS_THE_WORKSPACE for each in found)
 
     def _restored(self, *, surely: bool = True) -> list[str]:
         matches = (each for each in self._matches if each.is_sure or not surely)
         return [path for match in matches for path in match.rule.restores]
 
-    def _is_theirs(self, written: str) -> bool:
+    def is_theirs(self, written: str) -> bool:
         path, runner = self._around.path(written), self._runner
         if is_within(path, [*self._restored(), *runner.removed, *runner.restored]):
             return False
@@ -94,7 +117,7 @@ class ForkHooks:
         entry, matches = self._entry, self._matches
         listed = entry.checked_out_config or (".",)
         paths = [each for each in listed if not is_within(each, self._configuration.skipped)]
-        if not (paths := list(filter(self._is_theirs, paths))):
+        if not (paths := list(filter(self.is_theirs, paths))):
             return
         runs = [each.is_sure for each in matches if each.rule.runs_checked_out_config]
         runs += [True] if entry.runs_checked_out_config else []
@@ -115,7 +138,7 @@ class ForkHooks:
         for given in (*self._configuration.named_files, *self._plugins()):
             path = given.value.text.strip().removeprefix("@")
             is_path = not path.startswith(("{", GAP)) and "://" not in path
-            if path and is_path and self._is_theirs(path):
+            if path and is_path and self.is_theirs(path):
                 yield self._loaded(Access.HOOKS, path, AgentRepair.TRUSTED_PATH(given.name))
 
     def _documents(self) -> Iterator[tuple[object, Given]]:
@@ -164,7 +187,7 @@ class ForkHooks:
         if path in self._scripts_seen:
             return
         self._scripts_seen.add(path)
-        if "$" not in path and self._is_theirs(path):
+        if "$" not in path and self.is_theirs(path):
             yield Access.HOOKS
         elif (found := self._around.file(path)) and not path.endswith((".py", "js", ".ts")):
             yield from self._of_script(found[0].text)

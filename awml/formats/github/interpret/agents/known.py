@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import partial
 
 from awml.automation.agents import prompts
@@ -11,9 +12,10 @@ from awml.automation.agents.configuration import Configuration, Given, RuleMatch
 from awml.automation.agents.tools import Family, Tool, tools_of
 from awml.automation.capabilities import Capability, Control, Credential
 from awml.automation.facts import Origin
+from awml.automation.scripts.runtime import is_script_path
 from awml.automation.scripts.values import GAP, UNKNOWN, Value, concatenated, derived, known
 from awml.automation.sites import Site
-from awml.formats.github.interpret.agents.abilities import Ability, Access, abilities
+from awml.formats.github.interpret.agents.abilities import Ability, Access, abilities, stated_name
 from awml.formats.github.interpret.agents.admission import guards_passed
 from awml.formats.github.interpret.agents.answers import agent_at, in_envelope, shaped
 from awml.formats.github.interpret.agents.capabilities import own_capabilities
@@ -33,6 +35,7 @@ from awml.formats.github.interpret.agents.surroundings import (
 from awml.formats.github.interpret.agents.wording import AgentHow, AgentRepair
 from awml.formats.github.interpret.context import ANY_NAME, StepContext
 from awml.formats.github.interpret.payload import TEMPORARY
+from awml.formats.github.interpret.runner import is_in_workspace
 from awml.formats.github.interpret.runs import AgentRun, Leaks
 from awml.formats.github.knowledge.events import Fetchable
 from awml.formats.github.repairs.subject import Setup
@@ -155,7 +158,9 @@ class _KnownAgent:
         configuration, matches, context = self._configuration, self._matches, self._context
         tools = [*tools_of(configuration, matches), *self._prompt_commands()]
         hooks = ForkHooks(configuration, matches, self._around)
-        self._able = [*self._abilities(tools), *(() if self._entry.hosted else hooks.abilities())]
+        self._able = self._abilities(tools)
+        if not self._entry.hosted:
+            self._able += hooks.abilities(self._able)
         holdings = Holdings(configuration, matches, tools, self._able, context)
         run.read(hooks.text)
         run.tools = tuple(dict.fromkeys(tool.listed for tool in tools))
@@ -194,11 +199,18 @@ class _KnownAgent:
         return _can_plant(self._abilities(list(tools)))
 
     def _prompt_commands(self) -> Iterator[Tool]:
-        """A message that begins with someone else's text may be a command."""
+        """The shells that someone else's text can give it, as a command or as a flag."""
         for given in self._configuration.given(self._entry.prompt):
             is_theirs = given.value.is_tainted and given.value.text.startswith(GAP)
             if self._entry.obeys_prompt_commands and is_theirs:
                 yield Tool(Family.SHELL, "", "!", given.site, repair=AgentRepair.LEAD_PROMPT())
+        for given in self._configuration.given(self._entry.arguments):
+            # The text is pasted in before the flags are split, so a quote in it can add any.
+            written = self._context.step.inputs.get(given.name)
+            is_quoted = given.value.is_inert or (written and "tojson(" in written.text.lower())
+            if given.value.is_tainted and not is_quoted:
+                repair = AgentRepair.MOVE_TO_PROMPT(given.name)
+                yield Tool(Family.SHELL, "", given.name, given.site, repair=repair)
 
     def _is_skipped(self) -> bool:
         entry, context = self._entry, self._context
@@ -240,10 +252,23 @@ class _KnownAgent:
         if any(rule.redirects for rule in rules):
             able += ((Access.EDITS, tool) for tool in tools if tool.family is Family.SHELL)
         is_forks = self._runner.checked_out(self._around.path(".")).carried(Origin)
-        if is_forks or any(ability is Access.EDITS for ability, _ in able):
+        editors = [tool for ability, tool in able if ability is Access.EDITS]
+        able += ((Access.SHELL, tool) for tool in tools if self._runs_theirs(tool, editors))
+        if is_forks or editors:
             # Whoever wrote the workspace's code chooses what a build or a test does.
             able = [(Access.SHELL if each is Access.BUILD else each, tool) for each, tool in able]
         return able
+
+    def _runs_theirs(self, tool: Tool, editors: list[Tool]) -> bool:
+        """Whether a tool is a script that a fork wrote, or that the agent can rewrite."""
+        name = stated_name(tool) if tool.family is Family.SHELL else ""
+        path = self._around.path(name)
+        if not is_script_path(name) or not is_in_workspace(path) or GAP in path:
+            return False
+        patterns = (each.detail if each.family is Family.EDIT else "" for each in editors)
+        can_rewrite = any(fnmatchcase(path, each.lstrip("./") + "*") for each in patterns)
+        hooks = ForkHooks(self._configuration, self._matches, self._around)
+        return can_rewrite or hooks.is_theirs(name)
 
     def _read(self, run: AgentRun, prompt: Value) -> None:
         context, runner, entry = self._context, self._runner, self._entry

@@ -65,6 +65,7 @@ class AgentRepair(Wording):
         "leave the agent only a token that comments and labels, with no other credential in its"
         " variables or on disk"
     )
+    MOVE_TO_PROMPT = "move the text out of {0}, into the prompt"
     LEAD_PROMPT = "begin its message with words of your own, since a first ! or / makes a command"
     COMPILE_AGAIN = "compile it again with gh-aw 0.68.4 or later"
     SHOW_PROMPT = "put the prompt in the workflow or in a file of the repository"

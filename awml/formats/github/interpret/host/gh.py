@@ -20,6 +20,7 @@ from awml.automation.scripts.values import (
     boolean,
     derived,
     join,
+    known,
     record,
 )
 from awml.formats.github.interpret.host.github import call_github, call_rest
@@ -35,6 +36,7 @@ _PARAMETERS = {
     "title": ("-t", "--title"),
     "author": ("--author", "-A", "--app"),
     "head": ("--head", "-H"),
+    "json": ("--json",),
 }
 _VALUED = {
     *(*_FIELDS, *_FILES, *(option for options in _PARAMETERS.values() for option in options)),
@@ -43,7 +45,10 @@ _VALUED = {
 
 
 def run_gh(process: Process) -> Result:
-    words = process.command.words[1:]
+    program, *words = process.command.words
+    if alias := api.alias_in([word.text for word in words[:2]]):
+        line = [program, *map(known, alias[0]), *words[alias[1] :]]
+        return run_gh(Process(process.step, process.command._replace(words=line), process.at))
     for at, word in enumerate(words[:2], 1):
         if word.options and len(set(word.texts)) > 1 and words[0].text != "api":
             return _each_command(process, at)
@@ -118,7 +123,7 @@ def _other(process: Process, arguments: Arguments) -> Value | None:
     named = [word.text for word in arguments.operands[:2]]
     operation = api.for_gh([*named, *(word for word in words if word not in named)])
     fields = {
-        name: array(values) if name == "labels" else join(*values)
+        name: array(_each_listed(values)) if name in ("labels", "assignees") else join(*values)
         for name, spellings in _PARAMETERS.items()
         if (values := arguments.values(*spellings))
     }
@@ -132,6 +137,23 @@ def _other(process: Process, arguments: Arguments) -> Value | None:
     return UNKNOWN if operation.verb and operation.name != "unknown" else reply
 
 
+def _each_listed(values: list[Value]) -> list[Value]:
+    """One option may give several names, with commas between them."""
+    return [
+        name
+        for value in values
+        for name in (
+            [value]
+            if value.options is None or "," not in value.text
+            else [
+                known(each).tainted(value.taints)
+                for text in value.texts
+                for each in text.split(",")
+            ]
+        )
+    ]
+
+
 def _check_out(process: Process, arguments: Arguments) -> Value:
     folder = process.runner.checkout_at(process.path("."))
     process.runner.check_out(derived(_other(process, arguments) or UNKNOWN), folder)
@@ -141,6 +163,8 @@ def _check_out(process: Process, arguments: Arguments) -> Value:
 def _download(process: Process, arguments: Arguments) -> Value:
     files = derived(_other(process, arguments) or UNKNOWN, *process.runner.run.artifacts.values())
     process.runner.download(files.without(Credential))
+    folder = argv.parse(process.command.words, ("-D", "--dir")).value("-D", "--dir") or known(".")
+    process.context.unpack_upstream(files, process.path(folder.text))
     return EMPTY
 
 

@@ -1,6 +1,6 @@
 """What git does to the workspace, and what it pushes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from awml.automation.capabilities import Credential
 from awml.automation.facts import Origin
@@ -9,8 +9,8 @@ from awml.automation.scripts import argv
 from awml.automation.scripts.argv import Arguments
 from awml.automation.scripts.host import Result
 from awml.automation.scripts.shell.text import alternatives
-from awml.automation.scripts.taint import Pointer
-from awml.automation.scripts.values import EMPTY, GAP, UNKNOWN, Value, derived, join, known
+from awml.automation.scripts.taint import Answer, Pointer
+from awml.automation.scripts.values import EMPTY, GAP, UNKNOWN, Owner, Value, derived, join, known
 from awml.formats.github.interpret.host.process import Process
 from awml.formats.github.interpret.host.wording import Moved
 from awml.formats.github.interpret.payload import WORKSPACE
@@ -35,6 +35,8 @@ def run_git(process: Process) -> Result:
 def apply_patch(process: Process, arguments: Arguments) -> Value:
     patch = derived(process.runner.edits, process.given(), *map(process.read, arguments.operands))
     process.runner.edit(patch.without(Credential).through(process.at, Moved.APPLIED()))
+    if Pointer.HEAD in patch.taints:
+        process.runner.lay_over(patch.without(Credential, Answer), process.path("."))
     if process.runner.staged:
         # `git am` commits it, and `--index` stages it.
         process.runner.staged = derived(process.runner.staged, process.runner.edits)
@@ -45,8 +47,15 @@ def _add(process: Process, arguments: Arguments) -> Value:
     runner, paths = process.runner, arguments.operands
     added = [*map(process.read, paths), process.files_named(*paths)]
     if not paths or any(GAP in each.text for each in paths):
-        added = [runner.changes()]
+        added = [runner.changes(), *paths]
     runner.staged = derived(runner.staged or UNKNOWN, *added)
+    return EMPTY
+
+
+def _remove(process: Process, arguments: Arguments) -> Value:
+    if process.step.is_sure and not arguments.has("--cached", "-n", "--dry-run"):
+        process.runner.removed.update(normal_path(process.path(p.text)) for p in arguments.operands)
+    process.runner.staged = derived(process.runner.staged or UNKNOWN, *arguments.operands)
     return EMPTY
 
 
@@ -73,6 +82,8 @@ def _push(process: Process, arguments: Arguments) -> Value:
     # Where no commit was seen, only an agent that edits can be taken to have made one.
     unstaged = runner.changes() if runner.messages else runner.edits
     process.perform(api.named("push"), derived(runner.staged or unstaged, words), token)
+    if runner.has_merged_a_pull:
+        process.perform(api.named("merge"), UNKNOWN, token)
     process.perform(api.named("describe-commit"), runner.messages or UNKNOWN, token)
     return EMPTY
 
@@ -106,12 +117,39 @@ def _fetch(process: Process, _: Arguments) -> Value:
 
 def _check_out(process: Process, arguments: Arguments) -> Value:
     _fetch(process, arguments)
-    is_new_branch = arguments.has("-b", "-c") and len(arguments.operands) < 2
-    names_files = any(word.text == "--" for word in process.command.words)
-    if names_files:
-        _restore(process)
-    elif process.runner.fetched.carried(Origin) and not is_new_branch:
+    runner, words = process.runner, process.command.words
+    texts, (ref, *others) = [word.text for word in words], arguments.operands or [EMPTY]
+    if "--" in texts:
+        end = texts.index("--")
+        _put_files(process, words[end - 1], words[end + 1 :])
+    elif _is_own(ref) and not others and {"checkout", "switch", "--hard"} & set(texts):
+        _put_files(process, ref, [known(_folder_of(process))], is_from_root=True)
+    elif not arguments.has("-b", "-c") or others:
+        runner.bring_back(normal_path(_folder_of(process)))
+        if runner.fetched.carried(Origin):
+            runner.check_out(runner.fetched, _folder_of(process))
+    return UNKNOWN
+
+
+def _clone(process: Process, arguments: Arguments) -> Value:
+    _remote(process, arguments)  # Its address stays in `.git/config`.
+    _fetch(process, arguments)
+    if process.runner.fetched.carried(Origin):
         process.runner.check_out(process.runner.fetched, _folder_of(process))
+    return UNKNOWN
+
+
+def _merge(process: Process, arguments: Arguments) -> Value:
+    _check_out(process, arguments)
+    is_of_a_pull = Pointer.HEAD in process.runner.fetched.taints
+    process.runner.has_merged_a_pull |= is_of_a_pull and not any(map(_is_own, arguments.operands))
+    return UNKNOWN
+
+
+def _restore(process: Process, _: Arguments) -> Value:
+    arguments = argv.parse(process.command.words[1:], ("-C", "-c", "-s", "--source"))
+    _fetch(process, arguments)
+    _put_files(process, arguments.value("-s", "--source") or known("HEAD"), arguments.operands[1:])
     return UNKNOWN
 
 
@@ -124,14 +162,26 @@ def _folder_of(process: Process) -> str:
     return process.runner.checkout_at(process.path((arguments.value("-C") or known(".")).text))
 
 
-def _restore(process: Process) -> None:
-    """`git checkout origin/main -- PATH` puts the repository's own file back."""
-    words = process.command.words
-    end = [word.text for word in words].index("--")
-    ref = words[end - 1]
-    is_own = ref.text.startswith("origin/") and not _of_pull(process) and not ref.is_tainted
-    if is_own and process.step.is_sure:
-        process.runner.restored.update(normal_path(process.path(w.text)) for w in words[end + 1 :])
+def _is_own(ref: Value) -> bool:
+    """Whether it is sure to name a commit of the repository itself."""
+    is_the_base = ref.owner is Owner.MAINTAINER and ref.text.removeprefix("origin/") == GAP
+    return not ref.taints and (is_the_base or ref.texts in (["origin/main"], ["origin/master"]))
+
+
+def _put_files(
+    process: Process, ref: Value, paths: Sequence[Value], *, is_from_root: bool = False
+) -> None:
+    """Put the files of a commit at some paths, as `git checkout REF -- PATH` does."""
+    runner = process.runner
+    places = [normal_path(each.text if is_from_root else process.path(each.text)) for each in paths]
+    is_a_branch_here = ref.text.startswith("origin/") and not _of_pull(process)
+    if _is_own(ref) or (is_a_branch_here and not ref.is_tainted):
+        runner.restored.update(places if process.step.is_sure else ())
+        return
+    for place in places:
+        runner.bring_back(place)
+        if ref.text not in ("checkout", "HEAD"):
+            runner.lay_over(runner.fetched, place)
 
 
 def _name_commits(process: Process, arguments: Arguments) -> Value:
@@ -167,8 +217,13 @@ _VERBS: dict[str, Callable[[Process, Arguments], Value]] = {
     "remote": _remote,
     "config": _configure,
     "fetch": _fetch,
-    **dict.fromkeys(("pull", "checkout", "switch", "merge", "worktree", "reset"), _check_out),
-    **dict.fromkeys(("clone", "rebase", "cherry-pick"), _check_out),
+    "rm": _remove,
+    "mv": _add,
+    "clone": _clone,
+    "merge": _merge,
+    "restore": _restore,
+    **dict.fromkeys(("pull", "checkout", "switch", "worktree", "reset"), _check_out),
+    **dict.fromkeys(("rebase", "cherry-pick"), _check_out),
     **dict.fromkeys(("rev-parse", "rev-list", "merge-base", "ls-remote", "init"), _name_commits),
     **dict.fromkeys(("tag", "describe"), _name_commits),
     **dict.fromkeys(("branch", "symbolic-ref", "show-ref"), _name_branches),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from awml.automation.capabilities import Control, Credential, Verb
-from awml.automation.scripts.taint import Pointer
+from awml.automation.scripts.taint import Pointer, Taints
 from awml.automation.scripts.values import (
     EMPTY,
     GAP,
@@ -77,6 +77,8 @@ def _fetched(process: Process, operation: GithubOperation, sent: Value) -> Value
     if operation.name == "list-items" and _names_one_branch(sent.member("head")):
         return context.fetch((Fetchable.PULL,) if operation.reads else (), at, asking=sent)
     text = context.fetch(operation.reads, at, asking=sent)
+    if operation.name in ("read-pull", "list-items") and "headR" in sent.member("json").text:
+        text = text.tainted({Pointer.HEAD: None})
     if operation.name != "list-items":
         return text
     filters = (sent.member(name) for name in _OWN_ITEMS)
@@ -125,14 +127,18 @@ def _announce(process: Process, operation: GithubOperation, sent: Value, token: 
         agents.run_mentioned(context, body, token, at)
         return
     label = EMPTY
+    listed: Taints = {Pointer.LISTED: None} if Pointer.LISTED in sent.taints else {}
     if operation.verb is Verb.LABEL or labels.items or labels.truth:
-        label = labels.element() if labels.items else labels
-        label = label.tainted({Pointer.LISTED: None}) if Pointer.LISTED in sent.taints else label
+        label = (labels.element() if labels.items else labels).tainted(listed)
     if operation.name == "open-issue":
         context.announce_issue(sent, label, at, token)
     else:
         item = "pull_request" if sent.member("is_pull") is TRUE else ""
-        context.announce(api.named("label"), label, at, token, item)
+        context.announce_setting("label", label, at, token, item)
+        if (assignees := sent.member("assignees")).items or assignees.truth:
+            context.announce_setting(
+                "assignee", assignees.element().tainted(listed), at, token, item
+            )
     agents.run_labelled(context, label, sent, token, at)
 
 

@@ -77,6 +77,8 @@ def call_library(process: Process, call: LibraryCall) -> Value | None:
         return _tagged_command(process, call.arguments[0])
     if package in _GIT_PACKAGES and (words := _git_command(call, method)):
         return derived(process.start(words).output)
+    if package in _GIT_PACKAGES and method in ("Repo", "simpleGit"):
+        return derived(*call.arguments, process.runner.checked_out(GAP))
     if package in _PYTHON_OCTOKITS and call.name.count(".") > 2:
         return _python_octokit(process, call)
     if package in _GRAPHQL_CLIENTS and (queries := [q for q in call.arguments if "{" in q.text]):
@@ -157,7 +159,8 @@ def _octokit(process: Process, call: LibraryCall) -> Value | None:
     if path.endswith(("request", "paginate", "paginate.iterator")):
         method, space, _ = first.text.partition(" ")
         route = replace(first, text=first.text.partition(" ")[2]) if space else first
-        reply = call_rest(process, method if space else "GET", route, second, token)
+        unspoken = "" if first.carries_answer and first.text.startswith(GAP) else "GET"
+        reply = call_rest(process, method if space else unspoken, route, second, token)
     else:
         operation = api.for_name("octokit", ".".join(path.split(".")[-2:]))
         reply = call_github(process, operation, first, token)

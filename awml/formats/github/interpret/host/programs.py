@@ -8,6 +8,7 @@ from awml.automation.knowledge.programs import Role, find_program, program_name
 from awml.automation.scripts import argv
 from awml.automation.scripts.host import Result
 from awml.automation.scripts.shell.variables import Spread
+from awml.automation.scripts.taint import Answer, Pointer
 from awml.automation.scripts.values import EMPTY, GAP, UNKNOWN, Value, derived, known
 from awml.formats.github.interpret import agents
 from awml.formats.github.interpret.host.gh import run_gh
@@ -17,9 +18,11 @@ from awml.formats.github.interpret.host.tasks import run_own_program, run_task
 from awml.formats.github.interpret.host.unseen import run_build, run_unseen, run_workspace_code
 from awml.formats.github.interpret.host.wording import Moved
 from awml.formats.github.interpret.runner import normal_path
+from awml.formats.github.interpret.tokens import held_as
 from awml.formats.github.knowledge import api
 from awml.formats.github.knowledge.events import Fetchable
 
+_SIGNS_IN = frozenset(("login", "signin", "auth", "config", "configure", "credentials", "mcp"))
 _FIND_ACTION = re.compile(r"(?<!\S)-(?:exec|ok|delete|fprint|fls)")
 
 
@@ -36,6 +39,8 @@ def run_program(process: Process) -> Result:
         return answer
     if rule := _RULES.get(program_name(texts[0])):
         return rule(process)
+    if not _SIGNS_IN.isdisjoint(texts[1:4]):
+        _keep_login(process)
     if not (found := find_program(texts)):
         return _followed(process, name_of(texts[:1]), run_own_program)
     roles, rest = found[0].roles, command.words[found[1] :]
@@ -51,6 +56,15 @@ def run_program(process: Process) -> Result:
             given = process.given().without(Credential)
             return Result(derived(given, by_role(process, given)))
     return run_unseen(process, name_of(texts[: found[1] + 1]))
+
+
+def _keep_login(process: Process) -> None:
+    """A program keeps on the disk the secrets with which it is set up."""
+    context, given = process.context, derived(*process.command.words, process.command.stdin)
+    in_variables = derived(*context.tainted_variables().values()).carried(Credential)
+    model_keys = set(in_variables) - set(context.credentials())
+    kept = (each for each in held_as("", given) if each not in model_keys)
+    process.runner.leave(Value(taints=dict.fromkeys(kept)))
 
 
 def _followed(process: Process, name: str, follow: Callable[[Process], Result | None]) -> Result:
@@ -104,6 +118,8 @@ def _unpack(process: Process) -> Result:
     if unpacks:
         folder = process.path((arguments.value("-C", "--directory", "-d") or known(".")).text)
         process.runner.scatter(contents.through(process.at, Moved.UNPACKED()), folder)
+        if Pointer.HEAD in derived(*words, process.command.stdin).taints:
+            process.runner.lay_over(contents.without(Answer), folder)
     else:
         process.runner.download(contents)
     return Result(contents)

@@ -11,6 +11,7 @@ from awml.formats.github.knowledge.events import ONE_LINE_FIELDS, STRANGE_ASSOCI
 
 _ASSOCIATIONS = "author_association", "authorAssociation"
 _AUTHORS = "user", "author"
+_OF_THE_BASE = "base", "baseRefName", "baseRefOid"
 _OWN_WORDS = "title", "body", "bodyText", "body_text", "body_html"
 _STRANGER = Value(taints={Pointer.PUSHER: None}, owner=Owner.STRANGER, present=True)
 """It may be a bot too, which repeats what strangers wrote."""
@@ -30,6 +31,8 @@ def reply_of(content: Value, reads: Collection[Fetchable] = (), *, is_flat: bool
             return Value(taints=taints, members=trusted, name=key)
         if reads and key in (*_ASSOCIATIONS, *_AUTHORS):
             return fixed.tainted({Pointer.WRITER: None})
+        if key in _OF_THE_BASE:
+            return Value(owner=Owner.MAINTAINER)
         if reads and key in ("comments", "reviews"):
             return reply_of(content, [Fetchable.THREAD], is_flat=len(reads) < len(Fetchable))
         return reply.on_one_line(key in ONE_LINE_FIELDS) if has_text(key) else fixed

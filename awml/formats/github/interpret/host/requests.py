@@ -18,6 +18,7 @@ from awml.formats.github.knowledge.events import Fetchable
 from awml.formats.github.settings import Behaviour
 
 _APIS = "api.github.com", "uploads.github.com"
+_PAGE_OF_ITEMS = re.compile(r"/(?:issues|pulls?|discussions)\b")
 _TRACKER = re.compile(r"[/_=](?:issues?|merge_requests|tickets|bugs?)(?![\w-])")
 
 
@@ -56,7 +57,8 @@ def _fetched(process: Process, address: Address, url: Value) -> Value:
     context, name = process.context, address.host.replace(GAP, "") or "the tracker"
     if Pointer.ITEM in url.taints or Pointer.HEAD in url.taints:
         return context.fetch((Fetchable.PULL, Fetchable.THREAD), process.at, asking=url)
-    if context.behaviour(name) is Behaviour.FETCHES:
+    is_githubs = name == "github.com" and _PAGE_OF_ITEMS.search(address.path)
+    if is_githubs or context.behaviour(name) is Behaviour.FETCHES:
         return context.fetch((Fetchable.LISTS,), process.at, name)
     is_a_tracker = _TRACKER.search(url.text) and not context.behaviour(name)
     return perhaps_listed(process, name) if is_a_tracker else UNKNOWN

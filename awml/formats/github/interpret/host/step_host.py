@@ -34,6 +34,7 @@ class StepHost:
         self._step, self._context, self._runner = step, step.context, step.context.runner
         self._special = {OUTPUT_FILE: step.outputs, ENV_FILE: step.exports}
         self._rations = Rations(step)
+        self._last_written: tuple[str, Value, Site] | None = None
 
     def variable(self, name: str) -> Value:
         self._rations.note_variable(name)
@@ -68,10 +69,16 @@ class StepHost:
         elif not path.startswith("/dev/") or path.startswith("/dev/shm/"):
             if path == SUMMARY_FILE:
                 self._context.show(value, at)
-            value = value.through(at, Moved.WRITTEN())
-            agents.note_written(self._context, value)
-            self._runner.write(path, value, append=append, surely=self._step.is_sure)
+            # A program that may succeed or fail prints on both ways, but files don't fork.
+            if not append or self._last_written != (path, value, at):
+                written = value.through(at, Moved.WRITTEN())
+                agents.note_written(self._context, written)
+                self._runner.write(path, written, append=append, surely=self._step.is_sure)
+            self._last_written = path, value, at
             self._step.flow.put(self._step.files, path, derived(self._runner.read(path)))
+
+    def copy(self, source: str, target: str) -> None:
+        self._runner.copy(source, target)
 
     def code(self, path: str) -> tuple[Value, Site | None] | None:
         path = normal_path(path)
