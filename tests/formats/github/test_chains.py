@@ -316,3 +316,13 @@ def test_each_label_and_assignee_that_a_step_sets_fires_its_event(option, token,
     test = "github.event.label.name == 'go' || github.event.assignee.login == 'go'"
     second = workflow(shell_agent(), on={"issues": {"types": ["labeled", "assigned"]}}, if_=test)
     assert verdict(first, {SECOND: second}) == expected
+
+
+@pytest.mark.parametrize(("token", "expected"), [(PAT, "steered"), (TOKEN, "picked")])
+@pytest.mark.parametrize("on", [NIGHTLY, "workflow_dispatch"])
+def test_a_sweep_that_mentions_an_agent_on_each_item_picks_none(on, token, expected):
+    numbers = "gh issue list --json number -q '.[].number'"
+    sweep = f"for n in $({numbers}); do gh issue comment $n -b '@bot go'; done"
+    test = "github.event.comment.author_association == 'OWNER'"
+    second = workflow(shell_agent(), on="issue_comment", if_=test)
+    assert verdict(workflow(run(sweep, {"GH_TOKEN": token}), on=on), {SECOND: second}) == expected

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from awml.formats.github.interpret.runner import MAX_STEPS
+from awml.formats.github.interpret.workflow_run import MAX_STEPS
 from awml.formats.github.interpret.workflows import MAX_FOLLOW_ON_RUNS
 from tests.formats.github.workflows import (
     ANSWER,

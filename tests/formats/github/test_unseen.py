@@ -2,7 +2,7 @@
 
 import pytest
 
-from awml.formats.github.interpret.runner import MAX_DEPTH
+from awml.formats.github.interpret.workflow_run import MAX_DEPTH
 from tests.formats.github.workflows import (
     ANSWER,
     BODY,

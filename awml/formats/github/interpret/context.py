@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, product
 
-from awml.automation.agents import prompts
-from awml.automation.capabilities import Capability, Control, Credential, CredentialKind, Verb
+from awml.automation.capabilities import Capability, Control, Credential, Verb
 from awml.automation.facts import Guard, GuardKind, Origin
 from awml.automation.phrases import Phrase, Wording
-from awml.automation.scripts.taint import Choice, Pointer, Trace
+from awml.automation.scripts.taint import Choice, Pointer
 from awml.automation.scripts.values import (
     EMPTY,
     GAP,
@@ -25,9 +24,9 @@ from awml.automation.sites import Site
 from awml.formats.github.interpret.expressions import Contexts, filled
 from awml.formats.github.interpret.payload import PATH_FILE, TEMPORARY, WORKSPACE
 from awml.formats.github.interpret.premises import Premise
-from awml.formats.github.interpret.runner import RunnerState, Signal
-from awml.formats.github.interpret.runs import AgentRun, Sent, Way, together
-from awml.formats.github.interpret.scenario import Scenario, Starter
+from awml.formats.github.interpret.runner import RunnerState
+from awml.formats.github.interpret.runs import AgentRun, Sent, Way
+from awml.formats.github.interpret.scenario import Scenario
 from awml.formats.github.interpret.tokens import (
     app_token,
     as_token,
@@ -36,7 +35,7 @@ from awml.formats.github.interpret.tokens import (
     permits,
     usable,
 )
-from awml.formats.github.knowledge.api import GithubOperation, ScriptPowers, named
+from awml.formats.github.knowledge.api import GithubOperation, ScriptPowers
 from awml.formats.github.knowledge.events import Fetchable
 from awml.formats.github.repairs import Advice, say_what
 from awml.formats.github.repository import Repository
@@ -48,10 +47,6 @@ from awml.model import Exposure
 ANY_NAME = "*"
 
 _PATHS = {"RUNNER_TEMP": TEMPORARY, "HOME": "~", "PWD": WORKSPACE, "GITHUB_PATH": PATH_FILE}
-_SETTINGS = {"label": ("labeled", How.LABELS), "assignee": ("assigned", How.ASSIGNS)}
-_ITEM_EVENTS = {"pull_request": ("pull_request_target",)}
-"""By the run's item. One that the payload calls an issue may be a pull request."""
-_ANNOUNCED = {Verb.COMMENT: "comment", Verb.LABEL: "label", Verb.CHANGE: "label"}
 _STATED: dict[Behaviour | None, tuple[Verb, Control, Wording]] = {
     Behaviour.WRITES: (Verb.CHANGE, Control.FILLS, Does.FILL_IN),
     Behaviour.CHOOSES: (Verb.UNKNOWN, Control.CHOOSES, Does.CHOOSE),
@@ -299,95 +294,6 @@ class StepContext:
             return
         self.record(
             value, Capability(verb, control, does(name), site, credentials=held, repair=repair)
-        )
-
-    def announce_issue(self, text: Value, label: Value, site: Site, token: Credential) -> None:
-        """A new issue starts workflows too. It has no text but what this run gives it."""
-        if token.kind is CredentialKind.JOB_TOKEN:
-            return
-        speakers = [*text.carried(Origin), *(each for each in text.carried(AgentRun) if each.reads)]
-        issue = Value(
-            taints={label: trace for label, trace in text.taints.items() if label in speakers}
-        )
-        cause = Trace(site, How.OPENS_ISSUE())
-        if issue.taints:
-            self.signal(Signal("issues", token.kind, cause, {"issue": issue}, "opened"))
-        if label.text:
-            given = {"issue": issue, "label": label}
-            self.signal(Signal("issues", token.kind, cause, given, "labeled"))
-
-    def announce_setting(
-        self, setting: str, value: Value, site: Site, token: Credential, item: str = ""
-    ) -> None:
-        """Of a label or an assignee. `item` is the payload's key for what gets it, if known."""
-        if token.kind is CredentialKind.JOB_TOKEN or not value.text:
-            return
-        sort, how = _SETTINGS[setting]
-        for event in _ITEM_EVENTS.get(
-            item or self.scenario.item, ("issues", "pull_request_target")
-        ):
-            self.signal(Signal(event, token.kind, Trace(site, how()), {setting: value}, sort))
-
-    def announce(
-        self, operation: GithubOperation, value: Value, site: Site, token: Credential
-    ) -> None:
-        """A label or a comment starts other workflows, unless the job's own token made it."""
-        if token.kind is CredentialKind.JOB_TOKEN:
-            return
-        is_strangers = self.scenario.start.starter is Starter.STRANGER
-        if operation.verb is Verb.LABEL:
-            self.announce_setting("label", value, site, token)
-        elif (
-            operation.verb is Verb.COMMENT
-            and is_strangers
-            and (value.is_tainted or "@" in value.text)
-        ):
-            cause = Trace(site, How.COMMENTS())
-            body = value if value.is_tainted else known(value.text)
-            self.signal(Signal("issue_comment", token.kind, cause, {"comment": body}, "created"))
-
-    def announce_capabilities(self, run: AgentRun, prompt: str) -> None:
-        """The labels and comments that an agent makes with its own tools."""
-        if not run.reads:
-            return
-        guarded = replace(self, guards=tuple(run.guards))
-        if run.chooses:
-            # It is reported as that, and could start nearly anything. Only its task is followed.
-            tokens = [each for each in run.credentials if each.is_token]
-            for label, token in product(prompts.labels_named(prompt), tokens):
-                guarded.announce(named("label"), one_of(label), self.step.site, token)
-            for token in tokens if prompts.asks_for_a_comment(prompt) else ():
-                guarded.announce(named("comment"), Value(taints={run: None}), self.step.site, token)
-            return
-        for each in run.capabilities:
-            if each.credentials and (made := _ANNOUNCED.get(each.verb)):
-                guarded.announce(
-                    named(made), Value(taints={run: None}), each.at, each.credentials[0]
-                )
-
-    def dispatch(
-        self, event: str, target: Value, sent: Value, site: Site, token: Credential | None = None
-    ) -> None:
-        """`target` names a workflow, or is the type of a `repository_dispatch`."""
-        token = token or self.token()
-        names_workflow = event == "workflow_dispatch"
-        operation = named("dispatch" if names_workflow else "dispatch-event")
-        self.perform(operation, target, site, token)
-        if names_workflow and not self.repository.named(target.text):
-            name = target.text.replace(GAP, "") or "the started workflow"
-            self.hand_over(sent, name, site, [token])
-        if permits(token, operation) is not False:
-            cause = Trace(site, How.DISPATCHES())
-            sent = sent.through(site, How.DISPATCHED())
-            given = {"inputs" if names_workflow else "client_payload": sent}
-            unseen = Guard(GuardKind.UNSEEN, site, Unseen.STARTED(), Advice.NAME_STARTED())
-            for each in target.texts:
-                guards = (unseen,) if names_workflow and GAP in each else ()
-                self.signal(Signal(event, token.kind, cause, given, each, guards))
-
-    def signal(self, signal: Signal) -> None:
-        self.runner.run.signals.append(
-            replace(signal, guards=together(*self.guards, *signal.guards))
         )
 
     def permission(self, user: Value, site: Site) -> Value:

@@ -6,9 +6,9 @@ from typing import Any
 from awml.automation.scripts.values import UNKNOWN
 from awml.formats.github.interpret.jobs import Jobs
 from awml.formats.github.interpret.payload import Payload
-from awml.formats.github.interpret.runner import WorkflowRun
 from awml.formats.github.interpret.runs import AgentRun
 from awml.formats.github.interpret.scenario import Scenario, Start, Starter
+from awml.formats.github.interpret.workflow_run import WorkflowRun
 from awml.formats.github.repository import Repository
 from awml.formats.github.syntax.workflow import JobStep, Subscription, WorkflowFile
 from awml.source import Unreadable

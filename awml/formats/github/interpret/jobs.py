@@ -32,10 +32,11 @@ from awml.formats.github.interpret.needs import JobResult, Needs, results_contex
 from awml.formats.github.interpret.objects import lazy_object
 from awml.formats.github.interpret.payload import TEMPORARY
 from awml.formats.github.interpret.premises import premises_of
-from awml.formats.github.interpret.runner import RunnerState, WorkflowRun
+from awml.formats.github.interpret.runner import RunnerState
 from awml.formats.github.interpret.runs import of_kind, together
 from awml.formats.github.interpret.steps import Steps, variables
 from awml.formats.github.interpret.tokens import capped, declared_token, default_token, secret
+from awml.formats.github.interpret.workflow_run import WorkflowRun
 from awml.formats.github.syntax.workflow import Job, MappingNode, WorkflowFile
 from awml.formats.github.wording import How
 

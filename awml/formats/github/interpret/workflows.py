@@ -10,10 +10,10 @@ from awml.automation.scripts.values import GAP, NULL, Value, derived
 from awml.formats.github.interpret.jobs import Jobs
 from awml.formats.github.interpret.payload import Payload
 from awml.formats.github.interpret.relevance import Relevance, with_needs
-from awml.formats.github.interpret.runner import Signal, WorkflowRun
 from awml.formats.github.interpret.runs import AgentRun, Sent
 from awml.formats.github.interpret.scenario import Start, Starter, scenarios
 from awml.formats.github.interpret.starts import Starts
+from awml.formats.github.interpret.workflow_run import Signal, WorkflowRun
 from awml.formats.github.knowledge.events import event_facts
 from awml.formats.github.prefilter import Prefilter
 from awml.formats.github.repairs import Advice, require_trusted

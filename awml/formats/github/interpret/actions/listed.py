@@ -19,7 +19,7 @@ from awml.automation.scripts.values import (
     known,
     record,
 )
-from awml.formats.github.interpret import agents
+from awml.formats.github.interpret import agents, signals
 from awml.formats.github.interpret.actions.unseen import given_credentials, given_text
 from awml.formats.github.interpret.context import ANY_NAME, StepContext
 from awml.formats.github.interpret.expressions import evaluate, overridden
@@ -248,7 +248,9 @@ def _approve(context: StepContext, row: ActionFacts) -> None:
 
 def _dispatch(context: StepContext, row: ActionFacts) -> None:
     target, sent = context.input(row.target) or UNKNOWN, _input(context, *row.says) or UNKNOWN
-    context.dispatch(row.event, target, sent.widened(), context.step.uses_site, _token(context))
+    signals.dispatch(
+        context, row.event, target, sent.widened(), context.step.uses_site, _token(context)
+    )
 
 
 def _fetch(context: StepContext, row: ActionFacts) -> None:
@@ -270,9 +272,9 @@ def _write(context: StepContext, row: ActionFacts) -> None:
         said = join(*(known(each.strip()) for each in labels))
     said = said.tainted({Pointer.LISTED: None}) if Pointer.LISTED in given.taints else said
     if row.operation == "open-issue":
-        context.announce_issue(given, said, site, token)
+        signals.announce_issue(context, given, said, site, token)
     else:
-        context.announce(operation, said, site, token)
+        signals.announce(context, operation, said, site, token)
     if row.operation == "comment":
         agents.run_mentioned(context, said, token, site)
     elif row.operation == "label":

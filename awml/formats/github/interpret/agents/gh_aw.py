@@ -11,6 +11,7 @@ from awml.automation.facts import Origin
 from awml.automation.scripts.taint import Pointer, Taints
 from awml.automation.scripts.values import UNKNOWN, Value, concatenated, derived, known, one_of
 from awml.automation.sites import Site
+from awml.formats.github.interpret import signals
 from awml.formats.github.interpret.agents.answers import agent_at
 from awml.formats.github.interpret.agents.reading import check_out_pull, looked_up
 from awml.formats.github.interpret.agents.wording import (
@@ -112,11 +113,11 @@ def _announce(answer: Value, context: StepContext) -> None:
     token = context.token(context.input("github-token"))
     config = _config(context.step.env[_HANDLERS].text)
     if "add_comment" in config:
-        context.announce(api.named("comment"), answer, written.site, token)
+        signals.announce(context, api.named("comment"), answer, written.site, token)
     if "add_labels" in config:
         listed = _listed_labels(config["add_labels"])
         labels = one_of(*listed) if listed else answer
-        context.announce(api.named("label"), labels, written.site, token)
+        signals.announce(context, api.named("label"), labels, written.site, token)
 
 
 def _run_agent(context: StepContext) -> None:

@@ -15,6 +15,7 @@ from awml.automation.facts import Origin
 from awml.automation.scripts.runtime import is_script_path
 from awml.automation.scripts.values import GAP, UNKNOWN, Value, concatenated, derived, known
 from awml.automation.sites import Site
+from awml.formats.github.interpret import signals
 from awml.formats.github.interpret.agents.abilities import Ability, Access, abilities, stated_name
 from awml.formats.github.interpret.agents.admission import guards_passed
 from awml.formats.github.interpret.agents.answers import agent_at, in_envelope, shaped
@@ -149,7 +150,7 @@ class _KnownAgent:
         run.guards = list(dict.fromkeys([*guards, *run.guards]))
         self._equip(run, prompt)
         self._read(run, prompt)
-        context.announce_capabilities(run, prompt.text)
+        signals.announce_capabilities(context, run, prompt.text)
         log = Value(taints={run: None})
         self._affect_runner(run, log)
         return self._answer(log), in_envelope(log)

@@ -19,7 +19,7 @@ from awml.automation.scripts.values import (
     is_set_by_maintainers,
     known,
 )
-from awml.formats.github.interpret import agents
+from awml.formats.github.interpret import agents, signals
 from awml.formats.github.interpret.host.process import Process
 from awml.formats.github.interpret.host.replies import reply_of
 from awml.formats.github.knowledge import api
@@ -105,7 +105,7 @@ def _write(process: Process, operation: GithubOperation, sent: Value, token: Cre
     process.step.performed.append(operation)
     if operation.name in _DISPATCHES:
         event, target, payload = _DISPATCHES[operation.name]
-        context.dispatch(event, sent.member(target), sent.member(payload), at, token)
+        signals.dispatch(context, event, sent.member(target), sent.member(payload), at, token)
     elif operation.verb is Verb.OPEN_PULL:
         # The title and the body only fill it in. What it changes was pushed, and is judged there.
         process.perform(api.named("describe-pull"), sent, token)
@@ -123,7 +123,7 @@ def _announce(process: Process, operation: GithubOperation, sent: Value, token: 
     context, at, labels = process.context, process.at, sent.member("labels")
     if operation.verb is Verb.COMMENT:
         body = sent.member("body") if sent.members else sent
-        context.announce(operation, body.tainted(sent.taints), at, token)
+        signals.announce(context, operation, body.tainted(sent.taints), at, token)
         agents.run_mentioned(context, body, token, at)
         return
     label = EMPTY
@@ -131,13 +131,13 @@ def _announce(process: Process, operation: GithubOperation, sent: Value, token: 
     if operation.verb is Verb.LABEL or labels.items or labels.truth:
         label = (labels.element() if labels.items else labels).tainted(listed)
     if operation.name == "open-issue":
-        context.announce_issue(sent, label, at, token)
+        signals.announce_issue(context, sent, label, at, token)
     else:
         item = "pull_request" if sent.member("is_pull") is TRUE else ""
-        context.announce_setting("label", label, at, token, item)
+        signals.announce_setting(context, "label", label, at, token, item)
         if (assignees := sent.member("assignees")).items or assignees.truth:
-            context.announce_setting(
-                "assignee", assignees.element().tainted(listed), at, token, item
+            signals.announce_setting(
+                context, "assignee", assignees.element().tainted(listed), at, token, item
             )
     agents.run_labelled(context, label, sent, token, at)
 
