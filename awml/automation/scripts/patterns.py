@@ -18,6 +18,8 @@ _NUMERIC = set("0123456789abcdefABCDEF,.#- \t\n")
 _POSIX_CLASSES = {"[:digit:]": "0-9", "[:xdigit:]": "0-9a-fA-F", "[:space:]": r"\s"}
 _STARTS, _ENDS = ("AT_BEGINNING", "AT_BEGINNING_STRING"), ("AT_END", "AT_END_STRING")
 _DELIMITED = re.compile(rf"[^{GAP}]*(?:\\b|[^\w{GAP}*?+.-]){GAP}(?:\\b|[^\w{GAP}*?+.-])[^{GAP}]*")
+_WORD_EDGE = re.compile(r"\\[bW<>]")
+_ONLY_WORDS = re.compile(r"""[\w\s,;|@"'\[\]]*""")
 
 
 @lru_cache(maxsize=256)
@@ -87,10 +89,21 @@ def is_delimited(pattern: str) -> bool:
     return len(pattern) < _LONGEST_PATTERN and bool(_DELIMITED.fullmatch(pattern))
 
 
+def finds_all_but_digits(pattern: str) -> bool:
+    """Whether a text in which the pattern isn't found is a number, as with `[^0-9]`."""
+    tokens = _tokens(pattern.removesuffix("+")) or ()
+    if len(tokens) != 1 or tokens[0][0].name != "IN" or "\\" in pattern:
+        return False
+    (first, _), *members = tokens[0][1]
+    return first.name == "NEGATE" and _is_closed_class(members, is_repeated=True)
+
+
 def matches_listed(subject: Value, pattern: Value, *, anchored: bool = False) -> bool | None:
     """Whether a pattern is found in a value. Only one that is a list of words is ever run."""
     if pattern.owner is Owner.STRANGER and is_set_by_maintainers(subject):
-        return False if anchored or is_delimited(pattern.text) else None
+        # A word ends at a hyphen too, so `ann` is found in `ann-lee`.
+        may_be_a_part = _WORD_EDGE.search(pattern.text) and not _ONLY_WORDS.fullmatch(subject.text)
+        return False if anchored or (is_delimited(pattern.text) and not may_be_a_part) else None
     if pattern.options is None:
         is_whole = anchored or (pattern.text.startswith("^") and pattern.text.endswith("$"))
         is_listed = is_whole and is_set_by_maintainers(pattern)

@@ -53,6 +53,9 @@ CLEANING = r"""
 [[ ! $x =~ ^[0-9]+$ ]] && exit
 [ "$x" = bug ] || [ "$x" = idea ] || x=other
 test "$x" != bug && exit
+[[ $x =~ [^0-9] ]] && exit
+[[ $x =~ [^[:digit:].]+ ]] && exit
+x=$(echo "$x" | grep -n bug | head -1 | cut -d: -f1)
 [ -z "$x" ]
 [[ ${x,,} == bug ]]
 case $x in bug|idea) ;; *) exit ;; esac
@@ -95,6 +98,13 @@ NOT_CLEANING = r"""
 [[ $x =~ bug|idea ]]
 [[ $x =~ ^bug|idea$ ]]
 [[ $x =~ ^[a-z\ ]+$ ]]
+[[ $x =~ [^0-9] ]]
+[[ $x =~ ^[^0-9] ]] && exit
+[[ $x =~ [^a-z\ ] ]] && exit
+x=$(echo "$x" | grep -n bug | cut -d: -f2)
+x=$(echo "$x" | grep -n bug | tail -c 4 | cut -d: -f1)
+x=$(echo "$x" | grep -n -A1 bug | cut -d: -f1)
+x=$(echo "$x" | grep bug | cut -d: -f1)
 [[ $x == bug* ]]
 [[ bug == $x ]]
 [[ bug =~ $x|bug ]]
@@ -200,7 +210,7 @@ case $ACTOR in ann|bob) ;; *) exit ;; esac
 [[ ",$USERS," == *",$ACTOR,"* ]]
 all=(ann bob); [[ " ${all[*]} " =~ " $ACTOR " ]]
 echo "$USERS" | tr , '\n' | grep -qx "$ACTOR"
-echo "$USERS" | grep -qw "$ACTOR"
+echo ann,bob | grep -qw "$ACTOR"
 [ "$(echo "$ACTOR" | tr A-Z a-z)" = ann ]
 IFS=, read -ra a <<< "$USERS"; for u in "${a[@]}"; do [ "$u" = "$ACTOR" ] && y=1; done; [ "$y" ]
 declare -A may=([ann]=1); [ "${may[$ACTOR]}" ]
@@ -217,6 +227,10 @@ NO_GATES = r"""
 [[ $USERS == *"$ACTOR"* ]]
 [[ $USERS =~ $ACTOR ]]
 echo "$USERS" | grep -q "$ACTOR"
+echo "$USERS" | grep -qw "$ACTOR"
+echo "$USERS" | grep -q "\b$ACTOR\b"
+echo ann,an-lee | grep -qw "$ACTOR"
+echo "$ACTOR" | grep -qw ann
 echo "$USERS" | grep -qvx "$ACTOR"
 [ "${ACTOR:0:3}" = ann ]
 [ "$(echo "$ACTOR" | cut -c1-3)" = ann ]
@@ -239,8 +253,9 @@ sh -c '[ "$ACTOR" = ann ]; true'
 @pytest.mark.parametrize("check", GATES + NO_GATES)
 def test_what_keeps_a_stranger_out(bash, check):
     script = f"{check}\nagent"
-    gets_in = any(bash.log(script, ACTOR=each, USERS="ann,bob") for each in ("an", "anna"))
+    users, strangers = "ann,bob,an-lee", ("an", "anna", "ann-lee")
+    gets_in = any(bash.log(script, ACTOR=each, USERS=users) for each in strangers)
     assert gets_in == (check in NO_GATES)
-    assert gets_in or bash.log(script, ACTOR="ann", USERS="ann,bob")
+    assert gets_in or bash.log(script, ACTOR="ann", USERS=users)
     host = analysed(script, USERS=Value(owner=Owner.MAINTAINER))
     assert (bool(host.commands), host.unseen) == (gets_in, [])

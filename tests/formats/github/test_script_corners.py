@@ -1,5 +1,8 @@
 """Corners of the shell, JavaScript and Python that decide a verdict, each with its near misses."""
 
+import os
+import subprocess
+
 import pytest
 
 from tests.formats.github.workflows import (
@@ -10,6 +13,7 @@ from tests.formats.github.workflows import (
     TOKEN,
     run,
     script,
+    shell_agent,
     verdict,
     workflow,
 )
@@ -110,3 +114,128 @@ subprocess.run(words, input=os.environ["BODY"])
 def test_each_script_of_a_list_is_followed(step, second, expected):
     files = {"a.sh": "echo a", "b.sh": f"echo b\n{second}"}
     assert verdict(workflow(CHECKOUT, MODEL, step), files) == expected
+
+
+ATTACKS = [
+    *("BASH_VERSINFO[$(>proof)]", "prove|e;#", "prove/e;#", "1e prove\n#", "';>proof;'"),
+    *("$(>proof)", "a\n>proof", "\\;prove"),
+]
+
+
+@pytest.mark.parametrize(
+    "code",
+    r"""
+echo x | sed "s|x|$SAID|"
+echo x | sed -e p -e "s/x/$SAID/"
+echo "$SAID" > edits; echo x | sed -f edits
+echo x | sed --sandbox "s|x|$SAID|"
+echo x | sed "s|x|${SAID//[^a-z]/}|"
+echo "$SAID" > said; sed s/x/y/ said; echo x | sed '/x/r said'
+n=$(echo "$SAID" | grep -n e | head -n 1 | cut -d: -f1); echo x | sed -n "${n}p"; echo $((n + 1))
+(( SAID > 5 ))
+echo $(( ${SAID} + 1 ))
+echo "$(( $(echo "$SAID") ))"
+f() { echo $(( $1 )); }; f "$SAID"
+for ((i = 0; i < SAID; i++)); do :; done
+[[ $SAID -gt 5 ]]
+[[ 5 -ne "$SAID" ]]
+let "n = $SAID"
+declare -i n=$SAID
+[ "$SAID" -gt 5 ]
+echo $(( ${#SAID} + ${SAID//[^0-9]/} ))
+echo $(( $(echo "$SAID" | wc -l) + 1 ))
+(( SAID = 1 ))
+[[ $SAID =~ ^[0-9]+$ ]] && (( SAID > 5 ))
+n=$(echo "$SAID" | tr -cd a-z0-9); (( n > 5 ))
+eval "echo $(printf %q "$SAID")"
+printf -v line 'echo %q' "$SAID"; bash -c "$line"
+eval "echo ${SAID@Q}"
+eval "echo '${SAID@Q}'"
+eval "echo '$(printf %q "$SAID")'"
+eval "eval echo $(printf %q "$SAID")"
+eval "echo $(printf %s "$SAID")"
+eval "echo $(echo -e "$(printf %q "$SAID")")"
+""".strip().split("\n"),
+)
+def test_where_bash_really_runs_an_answer(code, tmp_path):
+    (tmp_path / "prove").write_text("#!/bin/sh\n>proof\n")
+    (tmp_path / "prove").chmod(0o755)
+    for attack in ATTACKS:
+        env = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SAID": attack}
+        subprocess.run(["bash", "-c", code], cwd=tmp_path, env=env, capture_output=True)
+    expected = "steered" if (tmp_path / "proof").exists() else "safe"
+    assert verdict(workflow(MODEL, run(code, ENV))) == expected
+
+
+@pytest.mark.parametrize(
+    ("test", "expected"),
+    [
+        ("file.includes(`@${who}`)", "steered"),
+        ("file.replace(/@/g, '').indexOf(who) >= 0", "steered"),
+        ("process.env.TEAM.toLowerCase().includes(who)", "steered"),
+        ("file.split('\\n').some(row => row.includes(who))", "steered"),
+        ("file.split('\\n').includes(who)", "picked"),
+        ("JSON.parse(process.env.TEAM).admins.includes(who)", "picked"),
+        ("`,${process.env.TEAM},`.includes(`,${who},`)", "picked"),
+    ],
+)
+def test_a_login_in_a_text_is_no_gate(test, expected):
+    start = "const who = context.actor, file = require('fs').readFileSync('team', 'utf8');"
+    gate = script(f"{start} if (!({test})) core.setFailed('no')", {"TEAM": "${{ vars.TEAM }}"})
+    assert verdict(workflow(CHECKOUT, gate, shell_agent()), {"team": "@ann-lee\n"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("test", "expected"),
+    [
+        ("who in open('team').read()", "steered"),
+        ("who in os.getenv('TEAM', '')", "steered"),
+        ("listed()", "steered"),
+        ("asyncio.run(listed())", "picked"),
+        ("who in open('team').read().split()", "picked"),
+        ("who in yaml.safe_load(open('team'))", "picked"),
+    ],
+)
+def test_what_keeps_a_stranger_out_in_python(test, expected):
+    start = "import asyncio, os, yaml\nwho = os.environ['GITHUB_ACTOR']\n"
+    code = f"{start}async def listed(): return who == 'ann'\nif not ({test}): exit(1)"
+    gate = run(code, {"TEAM": "${{ vars.TEAM }}"}, shell="python")
+    assert verdict(workflow(CHECKOUT, gate, shell_agent()), {"team": "- ann-lee\n"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("await ({merge, skip})[said]()", "steered"),
+        ("const go = {merge}[said]; await go?.()", "steered"),
+        ("await ({a: {go: merge}, b: {go: skip}})[said].go()", "steered"),
+        ("await new Map([['a', merge], ['b', skip]]).get(said)()", "steered"),
+        ("await ({merge, skip})[process.env.MODE]()", "safe"),
+        ("console.log({a: 'one'}[said]); await merge()", "safe"),
+    ],
+)
+def test_an_answer_that_picks_a_function_decides_its_merge(code, expected):
+    start = (
+        "const said = process.env.SAID, skip = () => {}, merge = () => github.rest.pulls.merge({});"
+    )
+    assert verdict(workflow(MODEL, script(start + code, ENV))) == expected
+
+
+def test_an_answer_that_picks_a_function_in_python():
+    code = "def merge(): os.system('gh pr merge 1')\n{'a': merge}.get(said, print)()"
+    assert in_python(code) == "steered"
+
+
+@pytest.mark.parametrize(
+    ("test", "expected"),
+    [
+        ("!await listed<string>(who)", "picked"),
+        ("(await listed<string>(who)) === false", "picked"),
+        ("!(await (listed)(who))", "picked"),
+        ("!listed<string>(who)", "steered"),
+    ],
+)
+def test_an_await_that_the_grammar_misreads(test, expected):
+    start = "const who = process.env.GITHUB_ACTOR, listed = async (name) => name === 'ann';"
+    files = {"gate.ts": f"{start} if ({test}) process.exit(1)"}
+    assert verdict(workflow(CHECKOUT, run("npx tsx gate.ts"), shell_agent()), files) == expected

@@ -1,5 +1,6 @@
 """Calls to the script's own functions and classes, and the choice of what a call reaches."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,6 +17,8 @@ from awml.automation.scripts.evaluation.heap import (
     Object,
     Slot,
     any_of,
+    is_async,
+    promised,
     referents,
 )
 from awml.automation.scripts.evaluation.invocation import Invocation
@@ -29,12 +32,15 @@ from awml.automation.scripts.evaluation.nodes import (
     Node,
     Parameter,
 )
+from awml.automation.scripts.taint import Choice
 from awml.automation.scripts.values import NULL, OBJECT, UNKNOWN, Value, derived, join
 
 if TYPE_CHECKING:
     from awml.automation.scripts.evaluation.evaluator import Evaluator
 
 _EXACT_RECURSION = 2
+_MATCHING = {"test", "exec", "match", "matchAll", "search", "replace", "replaceAll", "split"}
+"""The methods that leave their text in `RegExp.$1` and the like."""
 _IMPLICIT = {
     **dict.fromkeys(("toString", "toJSON", "valueOf", "__str__", "__repr__"), Slot.KEYS),
     **dict.fromkeys(("__format__", "__iter__", "__next__", "__post_init__"), Slot.KEYS),
@@ -79,14 +85,24 @@ class Calls:
         call.proofs = None if proofs is None or call.others else {}
         if run.flow.state is None:
             return NULL
+        if referents(function, Closure):
+            # An answer that picks a function decides all that it does.
+            run.flow.choices.update(
+                dict.fromkeys(function.carried(Choice) + receiver.carried(Choice))
+            )
+        if method in _MATCHING and re.search(r"RegExp[.\[]", run.frame.script.text):
+            matched = derived(*map(run.heap.plain, (receiver, *call.values)))
+            run.heap.put(referents(run.modules.library("RegExp"), Library)[0], Slot.REST, matched)
         if isinstance(callee, Member) and libraries.is_method(run, receiver, method, function):
             call.name, call.arguments = "." + method, [receiver, *call.arguments]
             operands.insert(0, callee.holder)
             result = libraries.call_builtin(call)
-        elif node.is_detached and any(f.function.is_async for f in referents(function, Closure)):
+        elif node.is_detached and is_async(function):
             result = run.repeat(partial(self.apply, function, call))
         else:
             result = self.apply(function, call)
+        if not node.is_awaited and is_async(function):
+            return promised(result)
         if proofs is not None and len(operands) == len(call.arguments):
             proofs += [(operands[index], limit) for index, limit in (call.proofs or {}).items()]
         return result

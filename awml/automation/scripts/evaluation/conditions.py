@@ -8,15 +8,20 @@ from awml.automation.knowledge.libraries import Builtin, library_row
 from awml.automation.scripts.authors import vetted
 from awml.automation.scripts.comparisons import negated, short_circuit
 from awml.automation.scripts.evaluation import members
-from awml.automation.scripts.evaluation.heap import Dictionary, Slot, referents
+from awml.automation.scripts.evaluation.heap import Dictionary, ListObject, Slot, referents
 from awml.automation.scripts.evaluation.nodes import (
     Call,
     Const,
+    Function,
+    Jump,
+    ListOf,
     Logical,
     Member,
+    Name,
     Node,
     Not,
     Operation,
+    Parameter,
     names_in,
 )
 from awml.automation.scripts.evaluation.operators import OPERATORS
@@ -32,6 +37,11 @@ Proof = tuple[Node, Value]
 """An expression holds no text but what a value does."""
 
 _KEEPS_WORDS = Builtin.TRIM, Builtin.LOWER, Builtin.UPPER
+_IS_FOUND: dict[object, bool] = {
+    **dict.fromkeys([(">", (-1.0,)), (">=", (0.0,))], True),
+    **dict.fromkeys([("===", (-1.0,)), ("==", (-1.0,)), ("<", (0.0,))], False),
+}
+"""What each comparison of an index says, if it holds."""
 
 
 def judge(run: "Evaluator", node: Node) -> tuple[Value, Fork]:
@@ -39,6 +49,7 @@ def judge(run: "Evaluator", node: Node) -> tuple[Value, Fork]:
     flow = run.flow
     if flow.state is None:
         return NULL, (None, None)
+    node = _as_membership(run, node) or node
     if isinstance(node, Not):
         value, fork = judge(run, node.value)
         return boolean(negated(value.truth), value.without(Reference)), fork[::-1]
@@ -53,6 +64,30 @@ def judge(run: "Evaluator", node: Node) -> tuple[Value, Fork]:
         _vet_items(run, node, yes, holds=True)
         _vet_items(run, node, no, holds=False)
     return value, (yes, no)
+
+
+def _as_membership(run: "Evaluator", test: Node) -> Node | None:
+    """`item in list`, for `list.indexOf(item) >= 0` and `list.some(each => each === item)`."""
+    match test:
+        case Operation(
+            sign, [Call(Member(holder, Const(Value(text="indexOf"))), [item]), Const(limit)]
+        ) if (sign, limit.options) in _IS_FOUND:
+            holds = _IS_FOUND[sign, limit.options]
+        case Call(
+            Member(holder, Const(Value(text="some"))),
+            [Function([Parameter(each)], Jump(_, Operation("===", [left, right])), is_async=False)],
+        ) if isinstance(each, Name) and each in (left, right):
+            item, holds = right if left is each else left, True
+            if each.name in names_in(item) or not path_of(run.frame, item):
+                return None
+        case _:
+            return None
+    is_only_read = isinstance(holder, ListOf) or path_of(run.frame, holder)
+    listed = run.evaluate(holder) if is_only_read else NULL
+    if listed.text != OBJECT or not referents(listed, ListObject):
+        return None
+    found = Operation("in", [item, holder])
+    return found if holds else Not(found)
 
 
 def _vet_items(run: "Evaluator", test: Node, state: State, *, holds: bool) -> None:

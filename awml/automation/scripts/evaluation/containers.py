@@ -14,6 +14,8 @@ from awml.automation.scripts.evaluation.heap import (
     Object,
     Slot,
     any_of,
+    is_async,
+    promised,
     referents,
 )
 from awml.automation.scripts.evaluation.invocation import Invocation
@@ -82,7 +84,7 @@ def _entries(call: Invocation) -> Value:
 def _look_up(call: Invocation) -> Value:
     holder = call.given(0)
     if referents(holder, ListObject):
-        return call.run.heap.blend(holder)
+        return call.run.heap.blend(holder).tainted(call.plain(1).choice().taints)
     found = members.look_up(call.run, holder, call.given(1))
     default = call.given(2, "default")
     if found.options == (None,):
@@ -154,6 +156,8 @@ def _each(
         )
         inner.proofs = {} if call.last_name not in ("map", "flatMap", "forEach") else None
         result = run.calls.apply(function, inner)
+        if inner.proofs is not None and is_async(function):
+            result, inner.proofs = promised(result), None
         limit = (inner.proofs or {}).get(0)
         is_proved.append(bool(limit and not run.heap.plain(limit).is_tainted))
         return result

@@ -150,6 +150,15 @@ def referents(value: Value, sort: type[_Sort]) -> list[_Sort]:
     return [label for label in value.taints if isinstance(label, sort)]
 
 
+def is_async(function: Value) -> bool:
+    return any(each.function.is_async for each in referents(function, Closure))
+
+
+def promised(result: Value) -> Value:
+    """A promise that may not be waited for. It is true, and equals no constant."""
+    return result if result.options is None else Value(taints=result.taints)
+
+
 def is_same(wider: Value, value: Value) -> bool:
     """Whether a join, `wider`, says no less than a value that went into it."""
     return wider is value or (

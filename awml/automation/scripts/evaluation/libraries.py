@@ -20,10 +20,10 @@ from awml.automation.scripts.evaluation.heap import (
     referents,
 )
 from awml.automation.scripts.evaluation.invocation import Invocation
-from awml.automation.scripts.evaluation.lines import gives_one_line, made_inert
+from awml.automation.scripts.evaluation.lines import GIVE_TEXT, gives_one_line, made_inert
 from awml.automation.scripts.evaluation.operators import joined_text, reworded
 from awml.automation.scripts.host import LibraryCall
-from awml.automation.scripts.taint import Answer
+from awml.automation.scripts.taint import Answer, Reference
 from awml.automation.scripts.values import GAP, NULL, OBJECT, UNKNOWN, Value, derived, known, record
 
 if TYPE_CHECKING:
@@ -185,6 +185,7 @@ def _transform(call: Invocation) -> Value:
     if changed := without_ending(call) or made_inert(call):
         return changed
     result = reworded(run, call.place, *call.values).on_one_line(gives_one_line(call))
+    result = result.without(Reference) if call.last_name in GIVE_TEXT else result
     _note_changes(replace(call, arguments=[], keywords={"": derived(*call.values)}), Library())
     objects = [each for each in call.values if each.text == OBJECT]
     if objects:

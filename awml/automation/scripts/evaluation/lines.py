@@ -13,6 +13,7 @@ _CUTS = {
     *("substring", "substr", "trimStart", "trimEnd", "lstrip", "rstrip"),
     *("removeprefix", "removesuffix", "title", "capitalize"),
 }
+GIVE_TEXT = {*_CUTS, "replace", "replaceAll", "sub"}
 _ENCODES = "encodeURIComponent", "encodeURI", "btoa", "repr", "quote_plus", "b64encode"
 _LINE_END = r"(?:\n|\\n|\\s|\\r\?\\n|\[(?!\^)[^\]]*\\[ns][^\]]*\])\+?"
 _FINDS_LINE_ENDS = rf"(?:(?:\\r\\n|\\r)\|)*{_LINE_END}(?:\|\\r)?"

@@ -66,6 +66,8 @@ class Call(Node):
     is_decorator: bool = False
     is_detached: bool = False
     """Whether later statements go on without waiting for it."""
+    is_awaited: bool = True
+    """False where a promise that it gives may be taken for its value."""
 
 
 @dataclass(slots=True, eq=False)

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from awml.automation.scripts.comparisons import compared, contains, equal
 from awml.automation.scripts.evaluation import members
-from awml.automation.scripts.evaluation.heap import ListObject, any_of, referents
+from awml.automation.scripts.evaluation.heap import ListObject, Overlay, any_of, referents
+from awml.automation.scripts.patterns import is_delimited
 from awml.automation.scripts.values import (
     FALSE,
     GAP,
@@ -173,7 +174,11 @@ def is_among(run: "Evaluator", _: Hashable, part: Value, whole: Value) -> Value:
         items, is_exact = run.heap.items(whole)
         whole = array(list(map(run.heap.plain, items)))
     elif whole.text != OBJECT:
+        # Data that may be a list has room for what is stored into it, and a text has none.
+        is_text = whole.items is None and not referents(whole, Overlay)
         whole = run.heap.plain(whole)
+        if is_text and part.owner is Owner.STRANGER and not is_delimited(part.text):
+            return boolean(None, whole, part)
     else:
         whole, is_exact = array([run.heap.keys(whole)]), False
     truth = contains(whole, part)

@@ -131,7 +131,7 @@ def _match(subject_index: int, call: Invocation, *, is_whole: bool = False) -> V
 def _content(call: Invocation) -> Value:
     if call.last_name == "json" or referents(call.given(0), Stream):
         value = call.plain(0)
-        return call.run.mutable(call.place, from_json(value) if call.last_name == "json" else value)
+        return call.run.mutable(call.place, from_json(value)) if call.last_name == "json" else value
     own = members.member(call.run, call.given(0), "__str__" if call.run.is_python else "toString")
     told = [
         call.run.apply(each.value, [], call.place)
@@ -144,7 +144,7 @@ def _content(call: Invocation) -> Value:
 def _same_words(change: Callable[[str], str], call: Invocation) -> Value:
     value = call.plain(0)
     if len(call.values) > 1:
-        return reworded(call.run, call.place, *call.values)
+        return reworded(call.run, call.place, *call.values).without(Reference)
     return transformed(
         replace(value, name="", present=value.present and change is not str.strip), change
     )

@@ -23,6 +23,10 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "0": "\0", "b": "\b", "f"
 _SIGNS = "+", "==", "===", "<", "<=", ">", ">=", "in"
 _UNFOLLOWED = "arguments", "Bun", "Deno"
 """The last two reach variables, files and programs in ways of which only some have rules."""
+_TAKE_AS_IT_IS = {
+    *("if_statement", "while_statement", "switch_statement", "variable_declarator"),
+    *("unary_expression", "binary_expression", "ternary_expression", "assignment_expression"),
+}
 _PLAIN_KEYS = "property_identifier", "private_property_identifier", "identifier"
 
 
@@ -174,6 +178,10 @@ def _call_expression(js: JavaScriptTranslator, tree: "Tree") -> Node:
         arguments = js.all(parts_of(listed)) if listed else []
     words = n.quotable(text_at(tree))
     match callee:
+        case n.Name("await"):  # The grammar takes `await (a).b()` for a call of `await`.
+            return n.Block(arguments)
+        case n.Not(function):  # And `!await a<T>()` for a call of `!await a`.
+            return n.Not(n.Call(function, arguments, words))
         case n.Member(promise, n.Const(Value(text="then" | "catch" | "finally" as method))) if (
             arguments
         ):
@@ -187,7 +195,18 @@ def _call_expression(js: JavaScriptTranslator, tree: "Tree") -> Node:
             )
     is_kept = bool(tree.parent and tree.parent.type in ("array", "variable_declarator"))
     is_new = tree.type == "new_expression"
-    return n.Call(callee, arguments, words, is_new=is_new, is_detached=is_kept)
+    is_awaited = _user_of(tree) not in _TAKE_AS_IT_IS or words.startswith(("await ", "await("))
+    return n.Call(
+        callee, arguments, words, is_new=is_new, is_detached=is_kept, is_awaited=is_awaited
+    )
+
+
+def _user_of(tree: "Tree") -> str:
+    """The kind of node that gets an expression's value."""
+    user = tree.parent
+    while user and user.type == "parenthesized_expression":
+        user = user.parent
+    return user.type if user else ""
 
 
 def _settled(

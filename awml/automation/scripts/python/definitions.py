@@ -43,6 +43,7 @@ def _lambda(py: PythonTranslator, node: _Definition) -> n.Function:
     else:
         body = py.with_yields(n.Block([*py.all(node.body), n.Jump("return")]))
     function = n.Function(parameters, body, py.variables, n.Binding.INSTANCE)
+    function.is_async = isinstance(node, ast.AsyncFunctionDef)
     py.variables, py.renamed, py.outer_names, py.class_variables, py.instance = outer
     return function
 

@@ -80,12 +80,18 @@ def _dict(py: PythonTranslator, node: ast.Dict) -> Node:
 
 @rule(ast.Await, ast.Expr)
 def _await(py: PythonTranslator, node: ast.Await | ast.Expr) -> Node:
-    return py.node(node.value)
+    return _awaited(py.node(node.value))
+
+
+def _awaited(node: Node) -> Node:
+    if isinstance(node, n.Call):
+        node.is_awaited = True
+    return node
 
 
 @rule(ast.Call)
 def _call(py: PythonTranslator, node: ast.Call) -> Node:
-    arguments = py.all(node.args)
+    arguments = list(map(_awaited, py.all(node.args)))  # As by `asyncio.run`.
     pairs = [
         (constant(each.arg) if each.arg else None, py.node(each.value)) for each in node.keywords
     ]
@@ -95,7 +101,8 @@ def _call(py: PythonTranslator, node: ast.Call) -> Node:
         case ast.Call(ast.Attribute(ast.Call(ast.Name("super")), method)):
             callee, arguments = attribute(py.bases, method), [py.instance, *arguments]
             return n.Call(callee, arguments, py.words(node), n.Record(pairs))
-    return n.Call(py.node(node.func), arguments, py.words(node), n.Record(pairs) if pairs else None)
+    keywords = n.Record(pairs) if pairs else None
+    return n.Call(py.node(node.func), arguments, py.words(node), keywords, is_awaited=False)
 
 
 @rule(ast.BinOp)

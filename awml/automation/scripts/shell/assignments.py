@@ -98,6 +98,8 @@ def declare(shell: "Shell", node: "Node") -> None:
             variables.assign(name, copied(assigned))
     if set(options) & set("ilu"):
         for name in names:
+            if "i" in options:
+                shell.words.calculate(variables.scalar(name))
             variables.assign(name, changed(variables.scalar(name)))
 
 

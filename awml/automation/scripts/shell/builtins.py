@@ -150,6 +150,7 @@ def _printf(shell: "Shell", command: Command, node: "Node") -> Fork:
 
 
 def _let(shell: "Shell", command: Command, node: "Node") -> Fork:
+    shell.words.calculate(*command.words[1:])
     return shell.flow.split(shell.words.counted(concatenated(command.words[1:], " ").text))
 
 

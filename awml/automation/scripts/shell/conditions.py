@@ -8,7 +8,12 @@ from operator import eq, ge, gt, le, lt
 from typing import NamedTuple
 
 from awml.automation.scripts.comparisons import compared, equal, negated
-from awml.automation.scripts.patterns import is_closed_pattern, is_delimited, matches_listed
+from awml.automation.scripts.patterns import (
+    finds_all_but_digits,
+    is_closed_pattern,
+    is_delimited,
+    matches_listed,
+)
 from awml.automation.scripts.shell.variables import Spread, Variables
 from awml.automation.scripts.shell.words import Expander, Piece, joined
 from awml.automation.scripts.state import ControlFlow, Fork
@@ -139,7 +144,11 @@ class Conditions:
         if first == "(":
             return self.of_operands(words[1:-1])
         if len(words) == 3:
-            return self._comparison(words[0].value, words[1].value.text, words[2])
+            left, sign, right = words
+            # `[` takes only digits, and all its words count as quoted.
+            if sign.value.text in (*_NUMERIC, "-ne") and not any(p.is_quoted for p in sign.pieces):
+                self._words.calculate(left.value, right.value)
+            return self._comparison(left.value, sign.value.text, right)
         if len(words) == 1 or (len(words) == 2 and first in ("-n", "-z")):
             fork = self._is_filled(words[-1].value)
             return fork[::-1] if first == "-z" else fork
@@ -165,6 +174,8 @@ class Conditions:
             pattern = _escaped(right.pieces, r"\\\g<0>", r"[][\\.*+?(){}|^$]")
             is_closed = pattern.options is not None and all(map(is_closed_pattern, pattern.texts))
             fork = self._fork(matches_listed(left, pattern), left, right, is_closed)
+            if pattern.options and all(map(finds_all_but_digits, pattern.texts)):
+                self._variables.narrow(fork[1], left)
             for state, groups in zip(
                 fork, (left.sanitized() if is_closed else left, EMPTY), strict=True
             ):

@@ -69,7 +69,7 @@ class Shell:
     def __init__(self, script: Script, process: Command, runtime: Runtime) -> None:
         self.script, self.process, self.runtime, self.flow = script, process, runtime, runtime.flow
         self.variables = Variables(process, runtime)
-        self.words = Expander(self.variables, self.flow, self._substitute)
+        self.words = Expander(self.variables, self.flow, self._substitute, self._execute)
         self.conditions = Conditions(self.variables, self.words, self.flow)
         self.streams = Streams(process.stdin, runtime.host, self.flow, self.words)
         self.commands = Commands(self)
@@ -78,6 +78,8 @@ class Shell:
         self.last_substitution = TRUE
         """Whether it succeeded."""
         self._is_tested = False
+        self._node: Node | None = None
+        """The command at hand."""
 
     def command_at(self, node: "Node", words: Sequence[Value] = ()) -> Command:
         quote = text_at(node).partition("\n")[0].partition("__pasted_")[0].rstrip(" \\")
@@ -85,6 +87,10 @@ class Shell:
         path = folder.text if len(alternatives(folder)) == 1 else GAP
         at = self.script.at.quoting(quote[:_LONGEST_QUOTE])
         return Command(words, at, self.streams.inputs["0"], folder=path)
+
+    def _execute(self, code: Value) -> None:
+        process = self.command_at(self._node) if self._node else self.process
+        self.runtime.host.execute(code, process._replace(variables=self.variables.exported()))
 
     def temporary_name(self, node: "Node") -> str:
         """A path that is the same in each round of a loop, and no other command's."""
@@ -193,7 +199,7 @@ class Shell:
     def _stage(self, stage: Stage) -> Fork:
         if self.flow.state is None:
             return None, None
-        node = stage.node
+        node = self._node = stage.node
         if node and node.type == "command":
             return self.commands.simple(node, stage.redirects)
         return self.redirected(stage.redirects, partial(self._compound, node))

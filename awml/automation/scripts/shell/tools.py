@@ -4,12 +4,14 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from dataclasses import replace
 from typing import NamedTuple
 
 from awml.automation.knowledge.programs import Program, find_program
 from awml.automation.scripts.argv import Arguments, parse
 from awml.automation.scripts.comparisons import negated
 from awml.automation.scripts.host import Command, Result, ScriptHost
+from awml.automation.scripts.inert import as_quoted, is_a_word
 from awml.automation.scripts.patterns import is_closed_pattern, matches_listed
 from awml.automation.scripts.shell.jq import run_jq
 from awml.automation.scripts.shell.text import (
@@ -61,6 +63,8 @@ _JOINS_LINES = re.compile(
 _KEEPS_ONE_LINE = re.compile(
     r"tr -c?dc? .*|(?:head|tail) -[cn]? ?\d+|(?:sed|tr|cut|e?grep -v)(?: (?:(?!\\[n0x]).)*)?"
 )
+_NUMBERED = "grep -n"
+"""The `name` of a text in which each row begins with a number or a file's name, and a colon."""
 _GREPS = "grep", "egrep", "fgrep"
 _PLAIN_GREP = set("EFGPiqsxwoefmchHnalL")
 """The options with which grep prints no more than what matches, and succeeds only on a match."""
@@ -96,7 +100,8 @@ def _echo(call: Call) -> Result:
     while words and re.fullmatch(r"-[neE]+", words[0].text):
         options += words.pop(0).text
     text = words[0] if len(words) == 1 else concatenated(words, " ")
-    text = transformed(text, unescaped).on_one_line(False) if "e" in options else text
+    if "e" in options:
+        text = replace(transformed(text, unescaped), is_one_line=False, is_inert=is_a_word(text))
     return Result(transformed(text, lambda each: each + ("" if "n" in options else "\n")), TRUE)
 
 
@@ -117,11 +122,16 @@ def formatted(words: Sequence[Value]) -> Value:
                 pieces.append(known(part.replace("%%", "%")))
                 continue
             value = given.pop(0) if given else EMPTY
-            is_number = part[-1] in "dif" and is_aligned
-            pieces.append(
-                value.choice() if is_number else value if part == "%s" else changed(value)
-            )
+            pieces.append(_converted(value, part, is_aligned))
     return concatenated(pieces)
+
+
+def _converted(value: Value, conversion: str, is_aligned: bool) -> Value:
+    if is_aligned and conversion[-1] in "dif":
+        return value.choice()
+    if conversion == "%q" and type(value) is Value and is_aligned and value.is_tainted:
+        return as_quoted(value)
+    return value if conversion == "%s" else changed(value)
 
 
 def _loaded_by(script: Value) -> list[Value]:
@@ -168,6 +178,33 @@ def _awk(call: Call) -> Result:
         if not target.startswith("/dev/"):
             path = known(target) if target else Value()
             write_file(path, result.output, call.command, call.host, append=True)
+    return result
+
+
+def _sed(call: Call) -> Result:
+    """GNU's `e` starts a command. A plain word can reach it only by a slash."""
+    arguments = call.arguments
+    scripts = arguments.values("-e", "--expression")
+    scripts += [call.read([each]) for each in arguments.values("-f", "--file")]
+    for script in [] if arguments.has("--sandbox") else scripts or arguments.operands[:1]:
+        if not (is_a_word(script) and re.fullmatch(r"s([|#]).*\1g?", script.text)):
+            call.host.execute(script, call.command)
+    return _filter(call)
+
+
+def _cut(call: Call) -> Result:
+    options = {name: value.options for name, value in call.arguments.options}
+    is_first_field = options == {"-d": (":",), "-f": ("1",)} and not call.arguments.operands
+    if is_first_field and call.command.stdin.name == _NUMBERED:
+        return Result(call.command.stdin.choice())
+    return _filter(call)
+
+
+def _some_rows(call: Call) -> Result:
+    """`head` and `tail`."""
+    result, line = _filter(call), " ".join(word.text for word in call.command.words[1:])
+    if call.command.stdin.name == _NUMBERED and re.fullmatch(r"-(?:n ?)?\d+", line):
+        result.output.name = _NUMBERED
     return result
 
 
@@ -249,16 +286,18 @@ def _grep(call: Call) -> Result:
     text = transformed(whole, lambda each: each.removesuffix("\n"))
     truth = None
     if options - {"v"} <= _PLAIN_GREP - {"L"}:
-        truth = matches_listed(text, pattern, anchored=bool(options & {"x", "w"}))
-        if "w" in options and text.options and pattern.options:
+        truth = matches_listed(text, pattern, anchored="x" in options)
+        if "w" in options and "x" not in options:
+            word = transformed(pattern, lambda each: rf"\b{each}\b")
             # A whole word is missing if the text doesn't have it at all.
-            truth = matches_listed(text, pattern, anchored=False) and None
+            truth = truth and None if pattern.options else matches_listed(text, word)
     if "v" in options:
         truth = negated(truth) if text.options and "\n" not in "".join(text.texts) else None
     if options & set("qc") or search.is_closed(anchored=bool(options & {"x", "o"})):
         printed = EMPTY if "q" in options else derived(whole, pattern).choice()
     else:
         printed = changed(whole).tainted(pattern.choice().taints)
+        printed.name = _NUMBERED if "n" in options and options - {"v"} <= _PLAIN_GREP else ""
     return Result(printed, boolean(truth, whole, pattern))
 
 
@@ -367,7 +406,9 @@ _TOOLS: dict[str, Callable[[Call], Result]] = {
     **dict.fromkeys(
         ("realpath", "readlink"), lambda call: Result(concatenated(call.arguments.operands, "\n"))
     ),
-    "sed": _filter,
+    **dict.fromkeys(("head", "tail"), _some_rows),
+    "sed": _sed,
+    "cut": _cut,
     "which": lambda call: Result(installed(call.arguments.operands)),
     "true": lambda _: Result(EMPTY, TRUE),
     "false": lambda _: Result(EMPTY, FALSE),

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from awml.automation.scripts.comparisons import is_only_a_strangers_login, short_circuit
-from awml.automation.scripts.inert import as_a_word, expands_inert
+from awml.automation.scripts.inert import as_a_word, as_quoted, expands_inert, is_a_word
 from awml.automation.scripts.parsing import literal, parts_of, text_at
 from awml.automation.scripts.shell.syntax import parsed
 from awml.automation.scripts.shell.text import changed, stretch, unescaped
@@ -62,6 +62,10 @@ _CUTS: dict[str, Callable[[str], str]] = {
     "##*/": lambda text: text.rpartition("/")[2],
 }
 _CUTS_OF_A_BOTS_MARK = r"%\[bot\]", '%"[bot]"', "%'[bot]'"
+_OPERAND = re.compile(
+    r"\$\{#[^}]*\}|\$\{\w+//\[[!^]0-9\]/?\}|\w+ *=(?!=)|(\$\{?\w+|(?<!\w)[A-Za-z_]\w*)"
+)
+"""It captures the variables that arithmetic evaluates: not a length, digits, or one that is set."""
 _ASSIGNS = re.compile(r"\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=")
 
 
@@ -94,7 +98,9 @@ class Expander:
         variables: Variables,
         flow: ControlFlow,
         substitute: Callable[["Node"], Value],
+        execute: Callable[[Value], None],
     ) -> None:
+        self._execute = execute
         self._variables, self._flow, self._substitute = variables, flow, substitute
         self.pasted: Sequence[Value] = ()
 
@@ -281,6 +287,8 @@ class Expander:
             return value.choice()
         if value.is_tainted and expands_inert(operator):
             return as_a_word(value)
+        if operator == "@Q" and value.is_tainted:
+            return as_quoted(value)
         if operator == "%/" and "://" in value.text:
             return transformed(value, lambda rows: re.sub(r"(?m)/$", "", rows))
         if operator in _CUTS_OF_A_BOTS_MARK and is_only_a_strangers_login(value):
@@ -321,15 +329,38 @@ class Expander:
     def arithmetic(self, node: "Node") -> Value:
         """A number. Any variable that it may assign becomes one too."""
         inner = [self._substitute(each) for each in _substitutions(node)]
-        return self.counted(text_at(node)).tainted(derived(*inner).choice().taints)
+        self.calculate(*inner)
+        number = self.counted(text_at(node), _own_text(node))
+        return number.tainted(derived(*inner).choice().taints)
 
-    def counted(self, expression: str) -> Value:
+    def calculate(self, *operands: Value) -> None:
+        """Bash takes an operand's text for an expression, and runs the `$(...)` in `a[$(...)]`."""
+        for operand in operands:
+            if operand.carries_answer and not is_a_word(operand):
+                self._execute(operand)
+
+    def counted(self, expression: str, own_text: str = "") -> Value:
+        """`own_text` is the expression without its commands, if it has any."""
+        evaluated = _OPERAND.findall(own_text or expression)
+        self.calculate(*(self._operand(name) for name in evaluated if name))
         names = re.findall(r"(?<![\w${])[A-Za-z_]\w*", expression)
         used = re.findall(r"\w+", expression)
         result = copied(derived(*map(self._variables.cell, used)).choice())
         for name in names if _ASSIGNS.search(expression) else ():
             self._variables.put(name, join(self._variables.scalar(name), result))
         return result
+
+    def _operand(self, written: str) -> Value:
+        if "__pasted_" in written:
+            return self.literal(written)
+        return self._variables.scalar(name) if (name := written.lstrip("${")) else EMPTY
+
+
+def _own_text(node: "Node") -> str:
+    text = text_at(node)
+    for each in _substitutions(node):
+        text = text.replace(text_at(each), "0")
+    return text
 
 
 def _is_arithmetic(node: "Node") -> bool:
