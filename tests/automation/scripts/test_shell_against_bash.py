@@ -105,6 +105,7 @@ x=$(echo "$x" | grep -n bug | cut -d: -f2)
 x=$(echo "$x" | grep -n bug | tail -c 4 | cut -d: -f1)
 x=$(echo "$x" | grep -n -A1 bug | cut -d: -f1)
 x=$(echo "$x" | grep bug | cut -d: -f1)
+for y in $(echo "$x" | grep -n bug); do x=$(echo "$y" | cut -d: -f1); agent "$x"; done
 [[ $x == bug* ]]
 [[ bug == $x ]]
 [[ bug =~ $x|bug ]]

@@ -193,9 +193,10 @@ def _call_expression(js: JavaScriptTranslator, tree: "Tree") -> Node:
                 attribute(attribute(callee, "constructor"), "call"),
                 [THIS, *arguments],
             )
-    is_kept = bool(tree.parent and tree.parent.type in ("array", "variable_declarator"))
+    user = _user_of(tree)
+    is_kept = user in ("array", "variable_declarator")
     is_new = tree.type == "new_expression"
-    is_awaited = _user_of(tree) not in _TAKE_AS_IT_IS or words.startswith(("await ", "await("))
+    is_awaited = user not in _TAKE_AS_IT_IS or words.startswith(("await ", "await("))
     return n.Call(
         callee, arguments, words, is_new=is_new, is_detached=is_kept, is_awaited=is_awaited
     )

@@ -13,11 +13,12 @@ from awml.automation.scripts.parsing import parts_of, text_at
 from awml.automation.scripts.shell.assignments import assign, declare, unset
 from awml.automation.scripts.shell.builtins import BUILTINS
 from awml.automation.scripts.shell.conditions import Operand
+from awml.automation.scripts.shell.grep import proved_by
 from awml.automation.scripts.shell.jq import found_in_list
 from awml.automation.scripts.shell.streams import Buffer
 from awml.automation.scripts.shell.syntax import adjoined, leaves, words_of
 from awml.automation.scripts.shell.text import alternatives
-from awml.automation.scripts.shell.tools import prints_one_line, prints_one_row, proved_by
+from awml.automation.scripts.shell.tools import prints_one_line, prints_one_row
 from awml.automation.scripts.shell.variables import (
     ARGUMENTS,
     FOLDER,

@@ -3,23 +3,21 @@
 import posixpath
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
 
-from awml.automation.knowledge.programs import Program, find_program
-from awml.automation.scripts.argv import Arguments, parse
-from awml.automation.scripts.comparisons import negated
+from awml.automation.knowledge.programs import Program
+from awml.automation.scripts.argv import parse
 from awml.automation.scripts.host import Command, Result, ScriptHost
 from awml.automation.scripts.inert import as_quoted, is_a_word
-from awml.automation.scripts.patterns import is_closed_pattern, matches_listed
+from awml.automation.scripts.shell.calls import Call
+from awml.automation.scripts.shell.grep import GREPS, NUMBERED, grep
 from awml.automation.scripts.shell.jq import run_jq
 from awml.automation.scripts.shell.text import (
     changed,
     environment,
     path_in,
     read_file,
-    read_files,
     unescaped,
     variable,
     write_file,
@@ -30,7 +28,6 @@ from awml.automation.scripts.values import (
     GAP,
     TRUE,
     Value,
-    boolean,
     concatenated,
     derived,
     join,
@@ -63,36 +60,6 @@ _JOINS_LINES = re.compile(
 _KEEPS_ONE_LINE = re.compile(
     r"tr -c?dc? .*|(?:head|tail) -[cn]? ?\d+|(?:sed|tr|cut|e?grep -v)(?: (?:(?!\\[n0x]).)*)?"
 )
-_NUMBERED = "grep -n"
-"""The `name` of a text in which each row begins with a number or a file's name, and a colon."""
-_GREPS = "grep", "egrep", "fgrep"
-_PLAIN_GREP = set("EFGPiqsxwoefmchHnalL")
-"""The options with which grep prints no more than what matches, and succeeds only on a match."""
-_LONG_GREP = {
-    "--quiet": "q",
-    "--silent": "q",
-    "--line-regexp": "x",
-    "--word-regexp": "w",
-    "--only-matching": "o",
-    "--extended-regexp": "E",
-    "--fixed-strings": "F",
-    "--ignore-case": "i",
-    "--count": "c",
-    "--invert-match": "v",
-}
-
-
-class Call(NamedTuple):
-    command: Command
-    arguments: Arguments
-    program: Program
-    host: ScriptHost
-
-    def read(self, operands: Sequence[Value]) -> Value:
-        return read_files(operands, self.command, self.host)
-
-    def write(self, path: Value, value: Value, *, append: bool = False) -> None:
-        write_file(path, value, self.command, self.host, append=append)
 
 
 def _echo(call: Call) -> Result:
@@ -195,7 +162,7 @@ def _sed(call: Call) -> Result:
 def _cut(call: Call) -> Result:
     options = {name: value.options for name, value in call.arguments.options}
     is_first_field = options == {"-d": (":",), "-f": ("1",)} and not call.arguments.operands
-    if is_first_field and call.command.stdin.name == _NUMBERED:
+    if is_first_field and call.command.stdin.name == NUMBERED:
         return Result(call.command.stdin.choice())
     return _filter(call)
 
@@ -203,8 +170,8 @@ def _cut(call: Call) -> Result:
 def _some_rows(call: Call) -> Result:
     """`head` and `tail`."""
     result, line = _filter(call), " ".join(word.text for word in call.command.words[1:])
-    if call.command.stdin.name == _NUMBERED and re.fullmatch(r"-(?:n ?)?\d+", line):
-        result.output.name = _NUMBERED
+    if call.command.stdin.name == NUMBERED and re.fullmatch(r"-(?:n ?)?\d+", line):
+        result.output.name = NUMBERED
     return result
 
 
@@ -230,77 +197,6 @@ def _comm(call: Call) -> Result:
     return _filter(call)
 
 
-class _Search(NamedTuple):
-    """What grep is asked."""
-
-    options: set[str]
-    pattern: Value
-    """As an extended regular expression."""
-    given: Value
-    """The pattern as it is given."""
-    text: Value
-
-    @classmethod
-    def of(cls, call: Call) -> "_Search":
-        arguments, name = call.arguments, posixpath.basename(call.command.words[0].text)
-        options = {_LONG_GREP.get(each, each[1:]) for each, _ in arguments.options}
-        options |= {"egrep": {"E"}, "fgrep": {"F"}}.get(name, set())
-        listed = [call.read([each]) for each in arguments.values("-f", "--file")]
-        patterns, files = [*arguments.values("-e", "--regexp"), *listed], arguments.operands
-        if not patterns:
-            patterns, files = files[:1] or [EMPTY], files[1:]
-        given = patterns[0] if len(patterns) == 1 else concatenated(patterns, "\n")
-        if not files and options & {"r", "R"}:
-            files = [known(".")]
-        pattern = transformed(given, lambda text: _extended(text, options))
-        return cls(options, pattern, given, call.read(files))
-
-    def is_closed(self, *, anchored: bool) -> bool:
-        if self.options - _PLAIN_GREP or self.given.is_tainted:
-            return False
-        if anchored and (
-            "F" in self.options or (self.pattern.options is None and "f" in self.options)
-        ):
-            return True
-        texts = self.pattern.texts
-        if "o" in self.options and "P" in self.options:
-            texts = [
-                text if "|" in text.partition(r"\K")[0] else text.rpartition(r"\K")[2]
-                for text in texts
-            ]
-        return all(is_closed_pattern(text, anchored=anchored) for text in texts)
-
-
-def _extended(pattern: str, options: set[str]) -> str:
-    if "F" in options:
-        pattern = re.sub(r"[][\\.*+?(){}|^$]", r"\\\g<0>", pattern)
-    elif not options & {"E", "P"}:
-        swapped = r"\\([(){}|+?])|([(){}|+?])"
-        pattern = re.sub(swapped, lambda found: found[1] or "\\" + found[2], pattern)
-    return pattern.rstrip("\n").replace("\n", "|")
-
-
-def _grep(call: Call) -> Result:
-    search = _Search.of(call)
-    options, pattern, _, whole = search
-    text = transformed(whole, lambda each: each.removesuffix("\n"))
-    truth = None
-    if options - {"v"} <= _PLAIN_GREP - {"L"}:
-        truth = matches_listed(text, pattern, anchored="x" in options)
-        if "w" in options and "x" not in options:
-            word = transformed(pattern, lambda each: rf"\b{each}\b")
-            # A whole word is missing if the text doesn't have it at all.
-            truth = truth and None if pattern.options else matches_listed(text, word)
-    if "v" in options:
-        truth = negated(truth) if text.options and "\n" not in "".join(text.texts) else None
-    if options & set("qc") or search.is_closed(anchored=bool(options & {"x", "o"})):
-        printed = EMPTY if "q" in options else derived(whole, pattern).choice()
-    else:
-        printed = changed(whole).tainted(pattern.choice().taints)
-        printed.name = _NUMBERED if "n" in options and options - {"v"} <= _PLAIN_GREP else ""
-    return Result(printed, boolean(truth, whole, pattern))
-
-
 def prints_one_row(command: Command, is_one_row: Callable[[Value], bool]) -> bool:
     name, *rest = (word.text for word in command.words)
     line = " ".join([name, *rest])
@@ -319,19 +215,6 @@ def prints_one_line(command: Command) -> bool:
     if _MAKES_ONE_ROW.fullmatch(line) or _JOINS_LINES.fullmatch(line):
         return True
     return command.stdin.is_one_line and bool(_KEEPS_ONE_LINE.fullmatch(line))
-
-
-def proved_by(command: Command, host: ScriptHost) -> Value | None:
-    """A value that has a row in a closed set if a command succeeds. Other rows may be anything."""
-    if command.words[0].text not in _GREPS or not (found := find_program([command.words[0].text])):
-        return None
-    search = _Search.of(Call(command, parse(command.words[1:], found[0].valued), found[0], host))
-    if search.options - (_PLAIN_GREP - {"L"}):
-        return None
-    if search.is_closed(anchored="x" in search.options):
-        return search.text
-    # Each row of a pattern is a pattern, and any one may match.
-    return search.given if "F" in search.options and not search.text.is_tainted else None
 
 
 def _tee(call: Call) -> Result:
@@ -398,7 +281,7 @@ def _dirname(call: Call) -> Result:
 
 
 _TOOLS: dict[str, Callable[[Call], Result]] = {
-    **dict.fromkeys(_GREPS, _grep),
+    **dict.fromkeys(GREPS, grep),
     **dict.fromkeys(("cp", "mv", "ln", "rsync", "install"), _copy),
     **dict.fromkeys(("dirname", "basename"), _dirname),
     **dict.fromkeys(("mkdir", "chmod", "chown", "touch", "sleep", "wait"), lambda _: Result(EMPTY)),

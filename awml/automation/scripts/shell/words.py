@@ -353,7 +353,7 @@ class Expander:
     def _operand(self, written: str) -> Value:
         if "__pasted_" in written:
             return self.literal(written)
-        return self._variables.scalar(name) if (name := written.lstrip("${")) else EMPTY
+        return self._variables.scalar(written.lstrip("${"))
 
 
 def _own_text(node: "Node") -> str:
