@@ -10,6 +10,9 @@ from pathlib import Path
 
 from awml.automation.knowledge.tables import load_table
 
+MATCHING_METHODS = "test", "exec", "match", "matchAll", "search", "replace", "replaceAll", "split"
+"""Those of JavaScript that leave their text in `RegExp.$1` and the like."""
+
 
 class Builtin(Enum):
     """A way to behave. The table says what each means."""

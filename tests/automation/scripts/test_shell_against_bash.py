@@ -54,6 +54,7 @@ CLEANING = r"""
 [ "$x" = bug ] || [ "$x" = idea ] || x=other
 test "$x" != bug && exit
 [[ $x =~ [^0-9] ]] && exit
+for y in a b; do x=$y; done
 [[ $x =~ [^[:digit:].]+ ]] && exit
 x=$(echo "$x" | grep -n bug | head -1 | cut -d: -f1)
 [ -z "$x" ]
@@ -100,6 +101,8 @@ NOT_CLEANING = r"""
 [[ $x =~ ^[a-z\ ]+$ ]]
 [[ $x =~ [^0-9] ]]
 [[ $x =~ ^[^0-9] ]] && exit
+for y in a b; do [ $y = a ] && break; x=$y; done
+w=$x; z=; for y in a b; do x=$z; z=$w; done
 [[ $x =~ [^a-z\ ] ]] && exit
 x=$(echo "$x" | grep -n bug | cut -d: -f2)
 x=$(echo "$x" | grep -n bug | tail -c 4 | cut -d: -f1)

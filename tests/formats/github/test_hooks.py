@@ -76,6 +76,11 @@ def test_what_each_command_loads(command, expected):
         ([CHECKOUT, run(f"git worktree add /tmp/pr {HEAD}; cd /tmp/pr; {CLAUDE}")], "steered"),
         ([FORK, run(f"rm -rf .claude .mcp.json; {CLAUDE}")], "safe"),
         ([FORK, run(f"rm -rf .claude; {CLAUDE}")], "steered"),
+        ([FORK, run(f"for p in .claude .mcp.json; do rm -rf $p; done; {CLAUDE}")], "safe"),
+        (
+            [FORK, run(f"for p in .claude .mcp.json; do rm -rf $p; break; done; {CLAUDE}")],
+            "steered",
+        ),
         ([FORK, run(f"git checkout origin/main -- .claude .mcp.json; {CLAUDE}")], "safe"),
         ([FORK, run(f"git checkout {HEAD} -- .claude .mcp.json; {CLAUDE}")], "steered"),
     ],

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from awml.automation.knowledge.libraries import MATCHING_METHODS
 from awml.automation.scripts.evaluation import assignment, conditions, libraries, members
 from awml.automation.scripts.evaluation.heap import (
     ClassObject,
@@ -39,8 +40,6 @@ if TYPE_CHECKING:
     from awml.automation.scripts.evaluation.evaluator import Evaluator
 
 _EXACT_RECURSION = 2
-_MATCHING = {"test", "exec", "match", "matchAll", "search", "replace", "replaceAll", "split"}
-"""The methods that leave their text in `RegExp.$1` and the like."""
 _IMPLICIT = {
     **dict.fromkeys(("toString", "toJSON", "valueOf", "__str__", "__repr__"), Slot.KEYS),
     **dict.fromkeys(("__format__", "__iter__", "__next__", "__post_init__"), Slot.KEYS),
@@ -90,7 +89,7 @@ class Calls:
             run.flow.choices.update(
                 dict.fromkeys(function.carried(Choice) + receiver.carried(Choice))
             )
-        if method in _MATCHING and re.search(r"RegExp[.\[]", run.frame.script.text):
+        if method in MATCHING_METHODS and re.search(r"RegExp[.\[]", run.frame.script.text):
             matched = derived(*map(run.heap.plain, (receiver, *call.values)))
             run.heap.put(referents(run.modules.library("RegExp"), Library)[0], Slot.REST, matched)
         if isinstance(callee, Member) and libraries.is_method(run, receiver, method, function):

@@ -181,7 +181,7 @@ def _call_expression(js: JavaScriptTranslator, tree: "Tree") -> Node:
         case n.Name("await"):  # The grammar takes `await (a).b()` for a call of `await`.
             return n.Block(arguments)
         case n.Not(function):  # And `!await a<T>()` for a call of `!await a`.
-            return n.Not(n.Call(function, arguments, words))
+            return n.Not(n.Call(function, arguments, words, is_awaited=words.startswith("!await")))
         case n.Member(promise, n.Const(Value(text="then" | "catch" | "finally" as method))) if (
             arguments
         ):

@@ -1,5 +1,6 @@
 """The compound commands of a shell script: groups, branches and loops."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,12 +11,17 @@ from awml.automation.scripts.shell.conditions import Operand
 from awml.automation.scripts.shell.syntax import adjoined
 from awml.automation.scripts.shell.variables import ARGUMENTS, copied
 from awml.automation.scripts.state import Fork, Jumps
-from awml.automation.scripts.values import UNKNOWN, join
+from awml.automation.scripts.values import UNKNOWN, Value, join
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
     from awml.automation.scripts.shell.statements import Shell
+
+_MOST_UNROLLED = 1000
+"""Characters of a loop's body, in all its rounds."""
+_MAY_JUMP = re.compile(r"\b(?:break|continue|eval|source|for|while)\b|(?<!\S)\.\s")
+_PLAIN_WORD = re.compile(r"[\w./-]+")
 
 
 def _group(shell: "Shell", node: "Node") -> Fork:
@@ -102,6 +108,8 @@ def _for(shell: "Shell", node: "Node") -> Fork:
         words = list(shell.variables.words(ARGUMENTS))
     if not words:
         return shell.flow.state, None
+    if not shell.loops and _is_short_and_fixed(node, words):
+        return _each_in_turn(shell, node, name, words)
 
     def begin_round() -> Fork:
         shell.flow.state, ended = shell.flow.split(UNKNOWN)
@@ -111,6 +119,26 @@ def _for(shell: "Shell", node: "Node") -> Fork:
         return shell.flow.state, ended
 
     return _loop(shell, node, begin_round)
+
+
+def _is_short_and_fixed(loop: "Node", words: Sequence[Value]) -> bool:
+    """Whether each round is sure to run, and following them all costs little."""
+    body = text_at(loop.child_by_field_name("body"))
+    if len(words) * len(body) > _MOST_UNROLLED or _MAY_JUMP.search(body):
+        return False
+    return all(
+        type(word) is Value and len(word.options or ()) == 1 and _PLAIN_WORD.fullmatch(word.text)
+        for word in words
+    )
+
+
+def _each_in_turn(shell: "Shell", loop: "Node", name: str, words: Sequence[Value]) -> Fork:
+    fork: Fork = shell.flow.state, None
+    for word in words:
+        shell.settle(fork)
+        shell.variables.assign(name, copied(word))
+        fork = shell.block(loop.children_by_field_name("body"))
+    return fork
 
 
 def _counting(shell: "Shell", node: "Node") -> Fork:
