@@ -10,7 +10,8 @@ from awml.automation.knowledge.verbs import Sense, has_word, words_of
 from awml.automation.phrases import Phrase
 from awml.formats.n8n.behaviour import requests
 from awml.formats.n8n.behaviour.columns import mapper_key
-from awml.formats.n8n.behaviour.slots import query_key, sink_at
+from awml.formats.n8n.behaviour.queries import query_key
+from awml.formats.n8n.behaviour.slots import sink_at
 from awml.formats.n8n.knowledge.parameters import SinkKind, argument_sink
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.sinks import ActionFlow

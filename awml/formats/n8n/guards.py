@@ -11,7 +11,7 @@ from awml.formats.n8n.behaviour.roles import NodeRole
 from awml.formats.n8n.dataflow.solver import Producer, Producers
 from awml.formats.n8n.dataflow.tracer import Tracer
 from awml.formats.n8n.knowledge.parameters import SinkKind
-from awml.formats.n8n.syntax.conditions import TESTS, conditions_on
+from awml.formats.n8n.syntax.conditions import TESTS, Condition, ways_to
 from awml.formats.n8n.syntax.export import Node, Wire, Workflow, mappings, text_of
 from awml.formats.n8n.syntax.expressions import all_reads, reads
 from awml.formats.n8n.syntax.references import Reference, Root, overlaps
@@ -201,16 +201,23 @@ class Approvals:
         test = wire.start
         if gate := self._gate_on(wire):
             return _Precursor(test, gate)
-        for condition in conditions_on(test, wire.output) if test.kind in TESTS else ():
-            for ask, step in self._answers_in(test, reads(condition.subject, exact=True)):
-                if questions.is_a_yes(condition, ask):
-                    return step
+        ways = ways_to(test, wire.output) if test.kind in TESTS else []
+        first, *others = [self._yes_among(test, way) for way in ways] or [None]
+        if first and all(each == first for each in others):
+            return first
         if test.kind == "textClassifier" and not test.disabled:
             categories = mappings(test.option("categories", "categories"))[wire.output :]
             if categories and questions.names_a_yes(text_of(categories[0].get("category"))):
                 for _, step in self._answers_in(test, all_reads(test.parameters)):
                     return step
         return _Precursor(test)
+
+    def _yes_among(self, test: Node, conditions: list[Condition]) -> _Precursor | None:
+        for condition in conditions:
+            for ask, step in self._answers_in(test, reads(condition.subject, exact=True)):
+                if questions.is_a_yes(condition, ask):
+                    return step
+        return None
 
     def _answers_in(
         self, test: Node, references: list[Reference]

@@ -1,7 +1,8 @@
 """Whether a workflow tests who sent a message before it does anything with it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 
 from awml.analysis.graphs import walk
 from awml.formats.n8n.behaviour.code import javascript_of
@@ -9,7 +10,7 @@ from awml.formats.n8n.behaviour.roles import NodeRole
 from awml.formats.n8n.dataflow.stores import is_table
 from awml.formats.n8n.dataflow.tracer import Tracer
 from awml.formats.n8n.knowledge.triggers import trigger_named
-from awml.formats.n8n.syntax.conditions import TESTS, Condition, conditions_on
+from awml.formats.n8n.syntax.conditions import TESTS, Condition, ways_to
 from awml.formats.n8n.syntax.export import Node, Wire
 from awml.formats.n8n.syntax.expressions import literal, pieces, reads, sole_reference
 from awml.formats.n8n.syntax.references import FieldTest, ItemField, Root
@@ -24,9 +25,8 @@ _SENDER = re.compile(r"from|chat|wa_id|sender|user|\bid\b", re.IGNORECASE)
 
 def tests_the_sender(trigger: Node, tracer: Tracer) -> bool:
     """Whether a bot's message gets nowhere that matters without a test of who sent it."""
-    senders = trigger_named(trigger.service).senders
-    screen = _Screen(trigger, tracer, lambda field: ".".join(field[-2:]) in senders, _SENDER)
-    return bool(senders) and screen.is_whole()
+    row = trigger_named(trigger.service)
+    return bool(row.senders) and _Screen(trigger, tracer, row.names_the_sender, _SENDER).is_whole()
 
 
 def tests_a_secret(trigger: Node, tracer: Tracer) -> bool:
@@ -67,40 +67,44 @@ class _Screen:
         return is_kept or is_sent or role in _MATTER
 
     def _is_guarded(self, wire: Wire) -> bool:
+        node = wire.start
+        if node.kind not in TESTS:
+            return wire.output == 0 and self._is_screened_by(node)
+        ways = ways_to(node, wire.output)
+        return all(any(self._screens(node, each) for each in way if each.holds) for way in ways)
+
+    def _counts(self, node: Node, test: FieldTest) -> bool:
+        """Whether a node finds a telling field equal to what the message doesn't supply."""
         trigger, producers = self._trigger, self._tracer.producers
-        for test, (subject, value) in self._equalities(wire):
-            tested = producers(test, subject, True)
-            if tested and all(each.node is trigger and self._tells(each.field) for each in tested):
-                wanted = producers(test, value, True)
-                if not any(each.node is trigger or each.is_answer for each in wanted):
-                    return True
+        tested = producers(node, test.subject, True)
+        if not tested or not all(
+            each.node is trigger and self._tells(each.field) for each in tested
+        ):
+            return False
+        wanted = producers(node, test.value, True)
+        return not any(each.node is trigger or each.is_answer for each in wanted)
+
+    def _screens(self, node: Node, condition: Condition) -> bool:
+        if _compares(condition, partial(self._counts, node)):
+            return True
+        read = sole_reference(condition.subject) if _needs_a_value(condition) else None
+        if read and read.node is Root.INPUT and read.field and len(node.incoming) == 1:
+            return self._is_screened_by(node.incoming[0].start, read.field[0])
         return False
 
-    def _equalities(self, wire: Wire) -> Iterator[tuple[Node, FieldTest]]:
-        """What has been found equal, and where, for every item that takes a wire."""
-        node = wire.start
-        if wire.output == 0:
-            yield from self._screened_by(node)
-        for condition in conditions_on(node, wire.output) if node.kind in TESTS else ():
-            if not condition.holds:
-                continue
-            yield from ((node, each) for each in _compared(condition))
-            read = sole_reference(condition.subject) if _needs_a_value(condition) else None
-            if read and read.node is Root.INPUT and read.field and len(node.incoming) == 1:
-                yield from self._screened_by(node.incoming[0].start, read.field[0])
-
-    def _screened_by(self, node: Node, needed: str = "") -> Iterator[tuple[Node, FieldTest]]:
-        """Code that turns a message away, by ending the run or by leaving a needed field empty."""
+    def _is_screened_by(self, node: Node, needed: str = "") -> bool:
+        """By code that turns a message away, by ending the run or leaving a needed field empty."""
         if node.kind != "code" or node.disabled:
-            return
+            return False
         code = javascript_of(node)
         goes_on = node.has_error_output or (
             node.continues_on_error if needed else node.always_goes_on
         )
-        if not goes_on and (needed or _MAY_STOP.search(code)) and self._hint.search(code):
-            from awml.formats.n8n.syntax.javascript.screening import tests_in_code
+        if goes_on or not (needed or _MAY_STOP.search(code)) or not self._hint.search(code):
+            return False
+        from awml.formats.n8n.syntax.javascript.screening import code_screens
 
-            yield from ((node, each) for each in tests_in_code(code, needed))
+        return code_screens(code, partial(self._counts, node), needed)
 
 
 def _needs_a_value(condition: Condition) -> bool:
@@ -110,14 +114,16 @@ def _needs_a_value(condition: Condition) -> bool:
     return is_true or is_there
 
 
-def _compared(condition: Condition) -> list[FieldTest]:
-    subject, test, value, _ = condition
+def _compares(condition: Condition, counts: Callable[[FieldTest], bool]) -> bool:
+    subject, test, value, _, is_of_a_list = condition
     if test == "equals" and value == "true" and not sole_reference(subject):
-        from awml.formats.n8n.syntax.javascript.screening import tests_in_expression
+        from awml.formats.n8n.syntax.javascript.screening import expression_screens
 
-        is_one_expression = literal(subject).strip() == "{}"
-        return tests_in_expression(next(pieces(subject))[1]) if is_one_expression else []
+        code = next(pieces(subject), ("", ""))[1]
+        return literal(subject).strip() == "{}" and expression_screens(code, counts)
+    if test == "contains" and is_of_a_list:
+        subject, test, value = value, "equals", subject
     is_a_list = test == "regex" and _WHOLE_WORDS.fullmatch(value.strip("=/"))
     if is_a_list or (test == "equals" and value not in ("false", "=")):
-        return [FieldTest(reads(subject, exact=True), reads(value, exact=True))]
-    return []
+        return counts(FieldTest(reads(subject, exact=True), reads(value, exact=True)))
+    return False

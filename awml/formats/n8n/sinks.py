@@ -82,7 +82,8 @@ class Sinks:
         if used and (role is NodeRole.ASK or self.is_reply(node)):
             self.replies[node] = {key: via for _, found in used for key, via in found.items()}
             used = [(slot, producers) for slot, producers in used if slot.sink.is_target]
-        for (sink, key, references), producers in used:
+        for slot, producers in used:
+            sink, key, references, _ = slot
             for producer, via in producers.items():
                 approval = self._approvals.between(producer, node, needs_showing=sink.is_target)
                 if references and not holds(approval):
@@ -93,7 +94,7 @@ class Sinks:
                             Tracer.producers,
                             node=node,
                             references=references,
-                            exact=sink.is_read_exactly,
+                            exact=slot.is_read_exactly,
                         ),
                     )
                 flow = ActionFlow(producer.node, node, sink, key, via, approval)
@@ -119,7 +120,7 @@ class Sinks:
         """Each slot in which an AI's text can be, with those AI nodes."""
         used = []
         for slot in self._slots(node, role):
-            used.append((slot, self._answers(node, slot.references, slot.sink.is_read_exactly)))
+            used.append((slot, self._answers(node, slot.references, slot.is_read_exactly)))
             if slot.sink in _FOUND_BY_SEARCH:
                 used += self._searchers(node, slot)
         return [(slot, producers) for slot, producers in used if producers]

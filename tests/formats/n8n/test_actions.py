@@ -27,6 +27,8 @@ from tests.formats.n8n.flows import (
 )
 
 BOOKING = '={"bookingId": "{{ $json.output }}"}'
+PAGE = "https://example.org/a"
+TELEGRAM = "https://api.telegram.org/bot1/sendMessage"
 RENAME = "UPDATE t SET name = $1 WHERE id = $2"
 
 
@@ -36,6 +38,11 @@ def keyed(key):
 
 def post(kind="httpRequest", url="https://crm.example.com/notes", **more):
     return node(kind, method="POST", url=url, **more)
+
+
+def service_call(attribute):
+    given = {"attributes": [{"name": attribute, "value": ai()}]}
+    return node("homeAssistantTool", resource="service", operation="call", serviceAttributes=given)
 
 
 def values(text):
@@ -84,6 +91,14 @@ def sql(query, kind="postgres", **more):
         (post("toolHttpRequest", "https://crm.example.com/list/{id}/members"), "steered"),
         (post("toolHttpRequest", jsonBody='{"cc": [{"address": "{who}"}]}'), "steered"),
         (sql("DELETE FROM t WHERE id = $1", "postgresTool", options=values(ai())), "steered"),
+        (node("discordTool", resource="member", operation="roleAdd", role=ai()), "steered"),
+        (service_call("entity_id"), "steered"),
+        (service_call(ai()), "steered"),
+        (service_call("brightness"), "writes"),
+        (node("httpRequestTool", url=PAGE, authentication="a", options={"proxy": ai()}), "steered"),
+        (node("httpRequestTool", url=PAGE, options={"proxy": ai()}), "writes"),
+        (post("httpRequestTool", options={"proxy": ai()}), "steered"),
+        (post("toolHttpRequest", TELEGRAM, specifyBody="model"), "steered"),
         (node("airtopTool", resource="interaction", elementDescription=ai()), "steered"),
         (node("airtopTool", resource="extraction", prompt=ai()), "safe"),
         (node("n8n-nodes-acme.acmeTool", text=ai()), "unjudged"),
@@ -153,6 +168,21 @@ def test_tool(tool, expected):
         (post(url="https://db.example.com/query", jsonBody=keyed("words")), "unjudged"),
         (post(url="https://chat.example.com/message/send", jsonBody=keyed("number")), "steered"),
         (post(jsonBody=keyed("number")), "unjudged writes"),
+        (post(url=TELEGRAM, jsonBody=OUTPUT), "steered"),
+        (post(url=TELEGRAM, jsonQuery=OUTPUT), "steered"),
+        (post(url=TELEGRAM, jsonBody=expr("{ ...JSON.parse($json.output), a: 1 }")), "steered"),
+        (
+            post(url=TELEGRAM, jsonBody=expr("{ ...JSON.parse($json.output), chat_id: 1 }")),
+            "writes",
+        ),
+        (post(url=TELEGRAM, jsonBody=keyed("text")), "writes"),
+        (post(url="https://api.notion.com/v1/pages", jsonBody=OUTPUT), "unjudged writes"),
+        (post(url="https://api.notion.com/v1/pages", jsonBody=expr("$json")), "writes"),
+        (post(jsonBody=expr("{ recipient: { id: $json.output } }")), "steered"),
+        (
+            post(jsonBody=expr("{ toRecipients: [{ emailAddress: { address: $json.output } }] }")),
+            "steered",
+        ),
         (node("oracleDatabase", operation="execute", query=OUTPUT), "steered"),
         (node("salesforce", operation="upsert", externalIdValue=OUTPUT), "steered"),
         (node("mqtt", topic=OUTPUT), "steered"),
@@ -215,6 +245,31 @@ def test_parser_closes_only_enums_and_numbers(field, is_on, expected):
         "Send": send(expr(f"$json.output{field}")),
     }
     assert verdict("In -> AI -> Send; Shape -outputParser> AI", **nodes) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("python3 /tmp/a.py", "steered"),
+        ("cd /tmp && sudo -u me python3 -u a.py", "steered"),
+        ("chmod +x /tmp/a.py; /tmp/a.py", "steered"),
+        (". /tmp/a.py", "steered"),
+        ("cat /tmp/a.py | sh", "steered"),
+        ("bash < /tmp/a.py", "steered"),
+        ("psql -f /tmp/a.py", "steered"),
+        ("python3 check.py /tmp/a.py", "unjudged writes"),
+        ("python3 /tmp/data.py", "writes"),
+        ("python3 --version; wc /tmp/a.py", "writes"),
+        ("sudo rm /tmp/a.py", "writes"),
+    ],
+)
+def test_file_that_a_command_uses(command, expected):
+    nodes = {
+        "File": node("convertToFile", operation="toText", sourceProperty="output"),
+        "Save": node("readWriteFile", operation="write", fileName="/tmp/a.py"),
+        "Run": node("executeCommand", command=command),
+    }
+    assert verdict("In -> AI -> File -> Save -> Run", In=INBOX, AI=agent(), **nodes) == expected
 
 
 def test_sql_agent_needs_no_tool():

@@ -222,6 +222,14 @@ def test_callee_gets_the_fields_that_its_inputs_leave_out():
     assert verdict(wiring, In=INBOX, AI=agent(), Start=START, Run=RUN, **nodes) == "steered"
 
 
+def records_at(url):
+    return node("airtable", 2.1, operation="search", base=url, table=url)
+
+
+def pages_at(url):
+    return node("notion", resource="databasePage", operation="getAll", databaseId=url)
+
+
 def tab_in(document, tab, **more):
     return node("googleSheets", 4.5, documentId=document, sheetName=tab, **more)
 
@@ -232,6 +240,9 @@ APPEND = tab_in(
     "d1", locator("gid=7", cachedResultName="Leads"), operation="append", columns=COLUMNS
 )
 INSERT = node("postgres", table="notes", columns=COLUMNS)
+RECORD = node("airtable", 2.1, operation="create", base="app1", table="tbl1", columns=COLUMNS)
+UUID = "aaaaaaaa-1111-2222-3333-444444444444"
+PAGE = node("notion", resource="databasePage", databaseId=UUID, title=TEXT)
 KEEP = code("$getWorkflowStaticData('global').text = $json.text; return []")
 
 
@@ -248,6 +259,10 @@ KEEP = code("$getWorkflowStaticData('global').text = $json.text; return []")
         (INSERT, node("postgres", operation="executeQuery", query="SELECT a FROM b"), "safe"),
         (KEEP, code("return [{ json: $getWorkflowStaticData('global') }]"), "steered"),
         (KEEP, code("return items"), "safe"),
+        (RECORD, records_at("https://airtable.com/app1/tbl1/viw1"), "steered"),
+        (RECORD, records_at("https://airtable.com/app1/tbl2"), "safe"),
+        (PAGE, pages_at(f"https://www.notion.so/us/Leads-{UUID.replace('-', '')}?v=1"), "steered"),
+        (PAGE, pages_at(f"https://www.notion.so/us/{'b' * 32}"), "safe"),
     ],
 )
 def test_store_that_is_named_in_two_ways(writer, reader, expected):

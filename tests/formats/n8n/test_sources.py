@@ -366,3 +366,53 @@ def test_a_test_that_always_gives_an_item_stops_nobody(test):
     wiring = "In -> Test -> AI; Run -tool> AI"
     assert verdict(wiring, Test=test, **nodes) == "safe"
     assert verdict(wiring, Test=test | {"alwaysOutputData": True}, **nodes) == "steered"
+
+
+def listed(kind, operation="contains"):
+    operator = {"type": kind, "operation": operation}
+    return {"leftValue": expr("[7, 8]"), "rightValue": expr(SENDER), "operator": operator}
+
+
+def switch(test, **more):
+    return node("switch", 3.2, rules={"values": [{"conditions": {"conditions": [test]}}]}, **more)
+
+
+def old_switch(operation):
+    rules = [{"value2": "7"}, {"value2": "8", "operation": operation}]
+    return node("switch", 1, dataType="string", value1=expr(SENDER), rules={"rules": rules})
+
+
+IS_ONE, IS_OTHER = (condition(SENDER, "equals", each) for each in (7, 8))
+NOT_ONE, NOT_OTHER = (condition(SENDER, "notEquals", each) for each in (7, 8))
+HAS_TEXT = condition("$json.message.text", "exists")
+QUOTED = "$json.message.reply_to_message.from.id"
+
+
+@pytest.mark.parametrize(
+    ("test", "output", "expected"),
+    [
+        (testing(IS_ONE, IS_OTHER, combinator="or"), 0, "safe"),
+        (testing(IS_ONE, HAS_TEXT, combinator="or"), 0, "steered"),
+        (testing(combinator="or"), 0, "steered"),
+        (testing(NOT_ONE, NOT_OTHER), 1, "safe"),
+        (testing(NOT_ONE, HAS_TEXT), 1, "steered"),
+        (testing(condition(f"{SENDER} === 7 || {SENDER} === 8")), 0, "safe"),
+        (testing(condition(f"{SENDER} === 7 || {SENDER} !== 8")), 0, "steered"),
+        (code(f"if ({SENDER} !== 7 && {SENDER} !== 8) return []; return items"), 0, "safe"),
+        (testing(listed("array")), 0, "safe"),
+        (testing(listed("array", "notContains")), 0, "steered"),
+        (testing(listed("string")), 0, "steered"),
+        (testing(condition(QUOTED, "equals", 7)), 0, "steered"),
+        (code(f"if ({QUOTED} !== 7) return []; return items"), 0, "steered"),
+        (testing(condition("$json.message.external_reply.chat.id", "equals", 7)), 0, "steered"),
+        (testing(condition("$json.callback_query.message.chat.id", "equals", 7)), 0, "safe"),
+        (switch(IS_ONE, options={"fallbackOutput": "extra"}), 0, "safe"),
+        (switch(IS_ONE, options={"fallbackOutput": 0}), 0, "steered"),
+        (switch(IS_ONE, mode="expression"), 0, "steered"),
+        (old_switch("equal"), 0, "safe"),
+        (old_switch("notEqual"), 0, "steered"),
+    ],
+)
+def test_every_way_to_an_output_must_test_the_sender(test, output, expected):
+    nodes = {"In": node("telegramTrigger"), "AI": agent("$('In').item.json.message"), "Run": SHELL}
+    assert verdict(f"In -> Test -{output}> AI; Run -tool> AI", Test=test, **nodes) == expected

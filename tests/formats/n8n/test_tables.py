@@ -1,7 +1,7 @@
 """Each row of the tables does what it says, and names only nodes that exist."""
 
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import partial, reduce
 
 import pytest
 
@@ -10,12 +10,14 @@ from awml.formats.n8n.knowledge.nodes import packages
 from awml.formats.n8n.knowledge.parameters import (
     Place,
     argument_sink,
+    attribute_sink,
     column_sink,
     parameter_sink,
     parameters,
     targets,
     targets_of,
 )
+from awml.formats.n8n.knowledge.recipients import recipients
 from awml.formats.n8n.knowledge.services import Trait, services
 from awml.formats.n8n.knowledge.triggers import triggers
 from tests.formats.n8n.flows import (
@@ -104,6 +106,9 @@ def test_trigger(row):
 @pytest.mark.parametrize("row", parameters(), ids=lambda row: row.example)
 def test_parameter(row):
     *place, key = row.example.split(":")
+    if Place.ATTRIBUTE in row.of:
+        assert all(attribute_sink(service, key) is row.sink for service in row.nodes)
+        return
     alone = (
         column_sink
         if Place.COLUMN in row.of
@@ -117,6 +122,23 @@ def test_helper(row):
     script = code(f"const text = $json.output; return {{ to: {row.example[0]} }}")
     nodes = {"In": INBOX, "AI": agent(), "Code": script, "Send": send(expr("$json.to"))}
     assert verdict("In -> AI -> Code -> Send", **nodes) == ("steered" if row.gives_text else "safe")
+
+
+@pytest.mark.parametrize("row", recipients(), ids=lambda row: row.example)
+def test_recipients(row):
+    def sending(field):
+        body = reduce(lambda inner, key: f"{{ {key}: {inner} }}", field.split(".")[::-1], "answer")
+        script = code(f"const answer = $json.output; return {{ json: {{ body: {body} }} }}")
+        given = {"url": f"https://{row.example}", "jsonBody": expr("JSON.stringify($json.body)")}
+        nodes = {
+            "In": INBOX,
+            "Code": script,
+            "Post": node("httpRequest", 4, method="POST", **given),
+        }
+        return verdict("In -> AI -> Code -> Post", AI=agent(), **nodes)
+
+    assert all("steered" in sending(field) for field in row.fields)
+    assert sending("text") in ("writes", "unjudged writes")
 
 
 def test_every_trigger_has_a_row():

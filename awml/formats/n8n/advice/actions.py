@@ -9,7 +9,7 @@ from awml.formats.n8n.advice.changes import MATCHING, Change, Edit, Keys, Part
 from awml.formats.n8n.analysis import Analysis
 from awml.formats.n8n.behaviour import questions
 from awml.formats.n8n.behaviour.columns import mapper_key
-from awml.formats.n8n.behaviour.slots import query_key, row_condition
+from awml.formats.n8n.behaviour.queries import query_key, row_condition
 from awml.formats.n8n.knowledge.labels import matching_label, takes_query_parameters
 from awml.formats.n8n.knowledge.parameters import SinkKind
 from awml.formats.n8n.knowledge.services import Trait

@@ -44,6 +44,7 @@ _LEFT_FOR_THE_OWNER = "<__PLACEHOLDER_VALUE__"
 """n8n's own builder of workflows writes this. Until it is filled in, the request goes nowhere."""
 _BY_MODEL = "{{ $fromAI('') }}"
 _BODY_KEYS = ("jsonBody", "bodyParametersJson", "body")
+_PARTS = ("specifyBody", "specifyQuery", "specifyHeaders")
 _MEDIA = frozenset(("images", "speech", "videos"))
 _CHANGING = ("DELETE", "PATCH", "PUT")
 _BY_ANY_METHOD = {
@@ -104,7 +105,7 @@ def arguments_of(node: Node) -> list[Argument]:
                 if is_computed(text):
                     found.append(Argument(text_of(row.get("name")), text, (key,)))
                 found += _named(text_of(row.get("name")), (key,))
-    for part in ("specifyBody", "specifyQuery", "specifyHeaders"):
+    for part in _PARTS:
         if node.text(part) == "model":
             found.append(Argument("", f"={_BY_MODEL}", (part,)))
     return found
@@ -127,6 +128,15 @@ def json_body_of(node: Node) -> tuple[str, str]:
     """The key of the parameter that holds its body as JSON, and that JSON."""
     key = next((key for key in _BODY_KEYS if node.text(key)), "")
     return key, _with_placeholders(node, node.text(key))
+
+
+def json_parts_of(node: Node) -> Iterator[tuple[str, str]]:
+    """The same for its body and its query, if an expression or the model writes any of them."""
+    is_json = node.text("contentType") != "raw" or "json" in node.text("rawContentType")
+    parts = [json_body_of(node)] if is_json else []
+    parts.append(("jsonQuery", _with_placeholders(node, node.text("jsonQuery"))))
+    parts += [(key, f"={_BY_MODEL}") for key in _PARTS[:2] if node.text(key) == "model"]
+    return (part for part in parts if is_computed(part[1]))
 
 
 def changes_a_record(node: Node) -> bool:

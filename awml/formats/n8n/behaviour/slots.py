@@ -1,6 +1,5 @@
 """What each of a node's parameters decides, and what it reads to do so."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,18 +14,27 @@ from awml.formats.n8n.behaviour.columns import (
     matching_sink,
     takes_whole_items,
 )
+from awml.formats.n8n.behaviour.queries import decided_in_query, query_key
 from awml.formats.n8n.behaviour.roles import Behaviour, NodeRole
+from awml.formats.n8n.behaviour.scripts import files_used_by
 from awml.formats.n8n.behaviour.unmarked_ais import SHELLS
 from awml.formats.n8n.knowledge.nodes import NodeOperation
-from awml.formats.n8n.knowledge.parameters import SinkKind, argument_sink, parameter_sink
+from awml.formats.n8n.knowledge.parameters import (
+    SinkKind,
+    argument_sink,
+    attribute_sink,
+    parameter_sink,
+)
+from awml.formats.n8n.knowledge.recipients import recipients_at
 from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.settings import Statement
-from awml.formats.n8n.syntax.export import Node, mapping, strings, text_of
+from awml.formats.n8n.syntax.export import Node, mapping, strings, text_of, value_under
 from awml.formats.n8n.syntax.expressions import (
     all_reads,
+    field_reads,
     is_computed,
+    literal,
     parsed_template,
-    pieces,
     reads,
 )
 from awml.formats.n8n.syntax.references import BINARY, Reference, Root, own
@@ -38,6 +46,12 @@ class Slot(NamedTuple):
     key: Path
     """The parameter, as far down as its keys are n8n's and not the user's."""
     references: list[Reference]
+    is_narrow: bool = False
+    """It is read as exactly as a target, even if what it decides can't be seen."""
+
+    @property
+    def is_read_exactly(self) -> bool:
+        return self.is_narrow or self.sink.is_read_exactly
 
 
 _ADDRESSING = frozenset(
@@ -55,12 +69,8 @@ _ADDRESSING = frozenset(
 )
 """In the path of a request, these show that a number or an address in it is a recipient."""
 _ADDRESS_KEYS = ("Email", "address", "email", "id", "number", "phone")
-_PICKS_ROWS = re.compile(r"\s*+(?:update|delete)\b.*?\bwhere\b(.*)", re.I | re.S)
-_QUERY_KEYS = ("query", "sqlQuery")
-_CHANGES_DATA = re.compile(
-    r"\b(?:insert|update|delete|merge|call|drop|alter|create|truncate)\b|\$out|\$merge", re.I
-)
-_FIGURE = re.compile(r"""[^$]*\$fromAI\([^$]*,\s*['"`](?:number|boolean)['"`]\s*\)""", re.I)
+_UNNAMED = ("\0unnamed",)
+"""A field that only whoever writes all of a value can give it."""
 
 
 def slots_of(node: Node, behaviour: Behaviour, said: Statement) -> list[Slot]:
@@ -95,66 +105,19 @@ def _call(node: Node) -> Iterator[Slot]:
         yield _slot(SinkKind.WORKFLOW, (key,), node.text(key))
 
 
-def runs_a_fixed_select(node: Node) -> bool:
-    """Whether it is a query node whose own words only read. What is spliced in may not."""
-    key = query_key(node)
-    return bool(key) and not _CHANGES_DATA.search(node.text(key))
-
-
-def query_key(node: Node) -> str:
-    if node.operation.id in ("executeQuery", "execute", "aggregate"):
-        return next((key for key in _QUERY_KEYS if key in node.parameters), "")
-    return ""
-
-
 def _slot(sink: SinkKind, key: Path, text: str) -> Slot:
     return Slot(sink, key, reads(text, exact=sink.is_read_exactly))
 
 
 def _query(node: Node) -> Iterator[Slot]:
-    if key := query_key(node):
-        # n8n evaluates `{{ }}` in a query with or without the `=`.
-        text = "=" + node.text(key).removeprefix("=")
-        if runs_a_fixed_select(node):
-            text = "=" + "".join(
-                f"{{{{ {code} }}}}" for _, code in pieces(text) if not _FIGURE.fullmatch(code)
-            )
-        yield _slot(SinkKind.QUERY, (key,), text)
-
-
-def row_condition(node: Node) -> str:
-    """The WHERE clause of a node's UPDATE or DELETE."""
-    clause = _PICKS_ROWS.match(node.text(query_key(node)).removeprefix("="))
-    return clause[1] if clause else ""
-
-
-def _picked_rows(node: Node) -> Iterator[Slot]:
-    """The values that a fixed UPDATE or DELETE is given for its WHERE clause."""
-    clause = row_condition(node)
-    given = text_of(node.option("options", "queryReplacement"))
-    if clause and is_computed(given):
-        places = {int(number) for number in re.findall(r"\$(\d{1,4})", clause)}
-        for place, code in _listed_values(given):
-            if place in places or (places and not place):
-                yield _slot(SinkKind.RECORD, ("options", "queryReplacement"), f"={{{{ {code} }}}}")
-
-
-def _listed_values(text: str) -> Iterator[tuple[int, str]]:
-    """Each expression among a query's parameters, with its number, or 0 if it may have any."""
-    place = 1
-    for before, code in pieces(text):
-        place += before.count(",")
-        if not code.startswith("["):
-            yield place, code
-        else:
-            from awml.formats.n8n.syntax.javascript.tree import elements_of
-
-            yield from list(enumerate(elements_of(code), 1)) or [(0, code)]
+    for sink, key, text in decided_in_query(node):
+        yield Slot(sink, key, reads(text, exact=True), is_narrow=True)
 
 
 def _write(node: Node, said: Statement) -> Iterator[Slot]:
     yield from _query(node)
-    yield from _picked_rows(node)
+    for sink, writer in files_used_by(node) if node.kind in SHELLS else ():
+        yield Slot(sink, (), [Reference(writer.name, BINARY)], is_narrow=True)
     matching = matching_columns(node)
     skipped = query_key(node), "toolDescription"
     for path, text in strings(node.parameters):
@@ -185,7 +148,14 @@ def _decided_by(
     if path[1:2] == ("value",) and path[0] == mapper_key(node):
         picks_the_row = len(path) > 2 and path[2] in matching
         return matching_sink(node, str(path[2])) if picks_the_row else SinkKind.CONTENT, path[:1]
+    if path[-1] == "value" and (sink := attribute_sink(node.service, _name_beside(node, path))):
+        return sink, path[:1]
     return sink_at(node, path)
+
+
+def _name_beside(node: Node, path: Path) -> str:
+    """That of a value in a list of names and values."""
+    return text_of(mapping(value_under(node.parameters, path[:-1])).get("name"))
 
 
 def sink_at(node: Node, path: Path) -> tuple[SinkKind, Path]:
@@ -233,6 +203,9 @@ def loaded(loader: Node) -> list[Reference]:
 
 
 def _request(node: Node, behaviour: Behaviour) -> Iterator[Slot]:
+    if proxy := text_of(node.option("options", "proxy")):
+        is_harmless = requests.only_gets(node) and not requests.carries_a_credential(node)
+        yield _slot(SinkKind.PAGE if is_harmless else SinkKind.URL, ("options", "proxy"), proxy)
     if node.kind == "graphql":
         yield _slot(SinkKind.QUERY, ("query",), node.text("query"))
     if behaviour.role is NodeRole.WRITE:
@@ -294,8 +267,20 @@ def _writing_request(node: Node, behaviour: Behaviour) -> Iterator[Slot]:
             yield Slot(sink, (body_key,), found.under(name, _ADDRESS_KEYS))
         elif sink and not behaviour.is_sure:
             yield _slot(SinkKind.UNSEEN, (body_key,), body)
+    yield from _whole_parts(node, behaviour)
     if takes_a_file(node):
         yield Slot(SinkKind.CONTENT, (), [own(BINARY)])
+
+
+def _whole_parts(request: Node, behaviour: Behaviour) -> Iterator[Slot]:
+    """What a body or a query decides by the keys that aren't written out in it."""
+    recipients = recipients_at(requests.address(request))
+    for key, text in requests.json_parts_of(request):
+        if recipients:
+            found = [each for field in recipients for each in field_reads(text, field)]
+            yield Slot(SinkKind.RECIPIENT, (key,), found)
+        elif behaviour.is_sure and literal(text).strip() == "{}":
+            yield Slot(SinkKind.UNSEEN, (key,), field_reads(text, _UNNAMED), is_narrow=True)
 
 
 def _is_a_filter(argument: requests.Argument, request: Node) -> bool:

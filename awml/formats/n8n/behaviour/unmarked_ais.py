@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from awml.automation.agents.catalogue import AgentEntry, Catalogue
 
 SHELLS = ("executeCommand", "ssh")
+MARK = "TEXT"
+"""It stands for an expression in a command."""
 _URL = re.compile(r"""(?:https?://[^\s'"`/]+|[}'"])/[^\s'"`]+""")
 """A whole address, or a path that is added to one."""
 
@@ -49,7 +51,7 @@ def may_ask_a_model(code: str) -> bool:
 def _agent_run_by(node: Node) -> "AgentEntry | None":
     if node.kind not in SHELLS or node.users:
         return None
-    return _agent_in(literal(node.text("command"), "TEXT"))
+    return _agent_in(literal(node.text("command"), MARK))
 
 
 @lru_cache(maxsize=64)
@@ -68,6 +70,14 @@ def _catalogue() -> "Catalogue":
 def _commands(script: str) -> Iterator[list[str]]:
     """The words of each command, and those that a wrapper or a shell may start."""
     from awml.automation.knowledge.programs import Role, roles_of
+
+    for words in commands_in(script):
+        wraps = roles_of(words) & {Role.WRAPS, Role.HOSTS, Role.INTERPRETS}
+        yield from (words[at:] for at in range(len(words) if wraps else 1))
+
+
+def commands_in(script: str) -> Iterator[list[str]]:
+    """The first words of each."""
     from awml.automation.scripts.parsing import syntax_tree, text_at
     from awml.automation.scripts.state import TooComplex
 
@@ -80,5 +90,4 @@ def _commands(script: str) -> Iterator[list[str]]:
         parts = [each for each in syntax.named_children if each.type != "variable_assignment"]
         written = " ".join(map(text_at, parts)) if syntax.type == "command" else ""
         if words := [word.strip("'\"") for word in written.split()[:30]]:
-            wraps = roles_of(words) & {Role.WRAPS, Role.HOSTS, Role.INTERPRETS}
-            yield from (words[at:] for at in range(len(words) if wraps else 1))
+            yield words

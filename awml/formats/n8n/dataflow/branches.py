@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from awml.analysis.graphs import explore
 from awml.formats.n8n.dataflow.transfer import assignments
 from awml.formats.n8n.knowledge.services import Trait
-from awml.formats.n8n.syntax.conditions import TESTS, Condition, conditions_on
+from awml.formats.n8n.syntax.conditions import TESTS, Condition, ways_to
 from awml.formats.n8n.syntax.export import Node, Wire, mapping, mappings, reached_from
 from awml.formats.n8n.syntax.expressions import sole_reference
 from awml.formats.n8n.syntax.references import Root
@@ -50,20 +50,16 @@ def _is_shut(wire: Wire, start: Node, values: Mapping[str, str]) -> bool:
     test = wire.start
     if test.kind not in TESTS or test.always_goes_on or test.has_error_output:
         return False
-    if test.text("mode") == "expression":
-        return False
 
-    def outcomes(output: int) -> list[bool | None]:
-        return [_outcome(each, test, start, values) for each in conditions_on(test, output)]
+    def outcomes(output: int) -> list[set[bool | None]]:
+        return [
+            {_outcome(each, test, start, values) for each in way} for way in ways_to(test, output)
+        ]
 
     rules = range(len(mappings(test.option("rules", "values"))))
     if test.kind == "switch" and wire.output >= len(rules) > 0:
-        return any(outcomes(rule) == [True] for rule in rules)
-    if wire.output in (test.option("options", "fallbackOutput"), test.option("fallbackOutput")):
-        return False
-    found = set(outcomes(wire.output))
-    # In an old Switch, several rules may lead to one output.
-    return found == {False} if test.option("rules", "rules") else False in found
+        return any({True} in outcomes(rule) for rule in rules)
+    return all(False in way for way in outcomes(wire.output))
 
 
 def _outcome(

@@ -5,9 +5,10 @@ from functools import cached_property
 
 from awml.automation.knowledge.models import provider_at
 from awml.automation.ports import CLOSED, Ports
+from awml.formats.n8n.behaviour.queries import runs_a_fixed_select
 from awml.formats.n8n.behaviour.requests import request_behaviour
 from awml.formats.n8n.behaviour.roles import Behaviour, NodeRole, behaviour_of
-from awml.formats.n8n.behaviour.slots import Slot, runs_a_fixed_select, slots_of
+from awml.formats.n8n.behaviour.slots import Slot, slots_of
 from awml.formats.n8n.behaviour.unmarked_ais import SHELLS, may_ask_a_model, unmarked_ai
 from awml.formats.n8n.dataflow.calls import Calls
 from awml.formats.n8n.dataflow.joins import Joins

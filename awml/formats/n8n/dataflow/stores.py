@@ -27,6 +27,7 @@ from awml.formats.n8n.syntax.references import (
     overlaps,
     own,
 )
+from awml.formats.n8n.syntax.sql import tables_in
 
 Store = tuple[Hashable, ...]
 
@@ -52,9 +53,11 @@ _INDEX_KEYS = (
     "mongoCollection", "pineconeIndex", "qdrantCollection", "redisIndex", "tableName",
     "weaviateCollection",
 )  # fmt: skip
-_TABS = ("sheetName", "table", "worksheet")
-_TAB_IN_URL = re.compile(r"gid=(\d+)")
-_DOCUMENT_IN_URL = re.compile(r"/d/([\w-]+)")
+_TABS = ("sheetName", "table", "tableId", "worksheet")
+_TAB_IN_URL = re.compile(r"(?:gid=|airtable\.com/\w+/)(\w+)")
+_DOCUMENT_IN_URL = re.compile(
+    r"(?:/d/|airtable\.com/|notion\.(?:so|com)/[^?]*?(?=[\da-f]{32}(?:\?|$)))([\w-]+)"
+)
 _COLUMN_LISTS = (
     ("fieldsUi", "fieldValues"), ("fieldsUi", "values"), ("valuesToSend", "values"),
 )  # fmt: skip
@@ -62,7 +65,6 @@ _GIVING_ROWS = ("airtable", "baserow", "dataTable", "nocoDb", "notion", "postgre
 _ADDING = ("append", "batchCreate", "create", "insert")
 _ANY_TABLE = ("{any}",)
 """What a query reads if an expression writes all of it."""
-_SQL_TABLE = re.compile(r"\b(?:from|join|into|update)\s+(?:[\w\"`]+\.)?[\"`]?(\w+)", re.IGNORECASE)
 _GIVES_ROWS = re.compile(
     r"\bselect\b|\b(?:update|delete)\b.{0,4000}?\b(?:returning|output)\s", re.IGNORECASE | re.DOTALL
 )
@@ -110,9 +112,11 @@ def _tables(node: Node, keys: tuple[str, ...]) -> list[tuple[str, ...]]:
     if node.operation.id != "executeQuery":
         parts = filter(None, (_spellings(node, key) for key in keys))
         return [name for name in product(*parts) if name]
-    if names := _SQL_TABLE.findall(node.text("query")):
-        return [(name.lower(),) for name in names]
-    return [_ANY_TABLE] if "{{" in node.text("query") else []
+    names = dict.fromkeys(tables_in(query := node.text("query")))
+    found: list[tuple[str, ...]] = [
+        _ANY_TABLE if name.startswith(("{{", "$")) else (name,) for name in names
+    ]
+    return found or ([_ANY_TABLE] if "{{" in query else [])
 
 
 def _index(node: Node) -> tuple[str, ...]:
@@ -155,7 +159,11 @@ def _spellings(node: Node, key: str) -> list[str]:
         found.append(text_of(node.option(key, "cachedResultName")))
     names = (each.strip().lower() for each in found if each)
     in_url = _TAB_IN_URL if key in _TABS else _DOCUMENT_IN_URL
-    return list(dict.fromkeys(part[1] if (part := in_url.search(each)) else each for each in names))
+    ids = (part[1] if (part := in_url.search(each)) else each for each in names)
+    # Notion takes an id with or without its dashes.
+    return list(
+        dict.fromkeys(each.replace("-", "") if node.kind == "notion" else each for each in ids)
+    )
 
 
 def uses_static_data(node: Node) -> bool:

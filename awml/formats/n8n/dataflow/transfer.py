@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from awml.formats.n8n.behaviour.code import code_of, given_to_code, reader_for
 from awml.formats.n8n.knowledge.services import Trait
-from awml.formats.n8n.syntax.conditions import TESTS, Condition, conditions_on
+from awml.formats.n8n.syntax.conditions import TESTS, Condition, ways_to
 from awml.formats.n8n.syntax.export import Node, Wire, mapping, mappings, text_of
 from awml.formats.n8n.syntax.expressions import (
     all_reads,
@@ -58,7 +58,9 @@ def only_passes_on(node: Node, output: int) -> bool:
         or node.lost_input
     ):
         return False
-    return node.kind not in TESTS or not any(map(_may_pin, conditions_on(node, output)))
+    return node.kind not in TESTS or not all(
+        any(map(_may_pin, way)) for way in ways_to(node, output)
+    )
 
 
 def feeding_wires(node: Node) -> list[Wire]:
@@ -84,12 +86,15 @@ def _may_pin(condition: Condition) -> bool:
 
 def _is_pinned(test: Node, output: int, field: ItemField) -> bool:
     """A field that has been found equal to a constant holds nobody's text."""
-    return any(
-        _may_pin(condition)
-        and re.fullmatch(r"=\{\{\s*\$json[\w.]+\s*\}\}", condition.subject)
-        and reads(condition.subject) == [own(field)]
-        for condition in conditions_on(test, output)
-    )
+
+    def pins(condition: Condition) -> bool:
+        return (
+            _may_pin(condition)
+            and bool(re.fullmatch(r"=\{\{\s*\$json[\w.]+\s*\}\}", condition.subject))
+            and reads(condition.subject) == [own(field)]
+        )
+
+    return all(any(map(pins, way)) for way in ways_to(test, output))
 
 
 def _coded(node: Node, field: ItemField, exact: bool) -> list[Reference]:

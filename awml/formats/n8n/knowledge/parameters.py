@@ -51,6 +51,8 @@ class Place(Enum):
     OPTION = auto()
     """A key at any depth inside a parameter."""
     ARGUMENT = auto()
+    ATTRIBUTE = auto()
+    """The name beside a value, in a list of names and values."""
     COLUMN = auto()
     """The one that an upsert matches on."""
 
@@ -145,6 +147,12 @@ def parameter_sink(
         if target := generated.get(keys[: depth + 1]):
             return target.sink, depth
     return SinkKind.CONTENT, 0
+
+
+def attribute_sink(service: str, name: str) -> SinkKind | None:
+    """A name that is computed may be any."""
+    rows = (row for row in parameters() if Place.ATTRIBUTE in row.of and service in row.nodes)
+    return next((row.sink for row in rows if "{{" in name or row.names(name)), None)
 
 
 def column_sink(name: str) -> SinkKind:

@@ -63,6 +63,13 @@
   nodes: [awsLambda, homeAssistant, mongoDb]
   example: awsLambda::invoke:function
   keys: [entityid, function, functionname, query, service]
+- {sink: record, of: attribute, nodes: homeAssistant, keys: [areaid, deviceid, entityid, floorid, labelid],
+  example: entity_id}
+# A role says what someone may do.
+- {sink: record, of: [parameter, option], resource: member, keys: [role, roles],
+  example: "discord:member:roleAdd:role"}
+- {sink: record, of: [parameter, option], resource: user, keys: [role, roles],
+  example: "zendesk:user:update:role"}
 - {sink: record, nodes: [grist, iterable, keap, zohoCrm], operations: upsert,
   keys: [accountname, dealname, emailsui, lastname, productname, subject, upsertcriteria, value,
     vendorname], example: "zohoCrm:deal:upsert:dealName"}

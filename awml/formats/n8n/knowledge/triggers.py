@@ -34,8 +34,13 @@ class Trigger:
     is_chat: bool = False
     senders: frozenset[str] = frozenset()
     """The ends of the fields that say who sent a message, and that the sender can't forge."""
+    envelopes: frozenset[str] = frozenset()
+    """The keys that those may be under. Under any other, they tell of someone else's message."""
     fills: frozenset[str] = frozenset()
     """The fields that the service fills in, and not the sender."""
+
+    def names_the_sender(self, field: tuple[str, ...]) -> bool:
+        return ".".join(field[-2:]) in self.senders and self.envelopes.issuperset(field[:-2])
 
 
 _UNKNOWN = Trigger()

@@ -13,12 +13,16 @@
   lock: sender-ids
   is_chat: true
   senders: [chat.id, from.id, from.username]
+  envelopes: [body, business_message, callback_query, channel_post, chat_join_request, chat_member,
+    chosen_inline_result, edited_business_message, edited_channel_post, edited_message, inline_query,
+    json, message, my_chat_member, pre_checkout_query, shipping_query]
   fills: [date, id, message_id, update_id]
   example: telegramTrigger
 - nodes: whatsAppTrigger
   who: messages the number
   is_chat: true
   senders: [contacts.wa_id, messages.from]
+  envelopes: [body, changes, entry, json, value]
   fills: [id, timestamp]
   example: whatsAppTrigger
 - nodes: [twilioTrigger, "@devlikeapro/n8n-nodes-waha", n8n-nodes-rapiwa, n8n-nodes-waha,

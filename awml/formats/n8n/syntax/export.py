@@ -60,7 +60,7 @@ def strings(value: object, path: Path = ()) -> Iterator[tuple[Path, str]]:
             waiting += [((*path, at), item) for at, item in enumerate(value)]
 
 
-def _under(value: object, path: Path) -> object:
+def value_under(value: object, path: Path) -> object:
     for step in path:
         is_index = isinstance(value, list) and isinstance(step, int)
         value = value[step] if is_index else mapping(value).get(str(step))  # type: ignore[index]
@@ -183,7 +183,7 @@ class Node:
         if self.workflow.as_text:
             return self._site_in_text()
         source = self.workflow.source
-        if key and key[-1] in mapping(_under(self.parameters, key[:-1])):
+        if key and key[-1] in mapping(value_under(self.parameters, key[:-1])):
             return Site(source, (*self.path, "parameters", *key), key=True)
         if self._site is None:
             is_named = isinstance(self.raw.get("name"), str)
@@ -261,6 +261,16 @@ class Workflow:
         return {node.kind for node in self.nodes}
 
     @cached_property
+    def file_writers(self) -> list[Node]:
+        """The nodes that write to n8n's own disk."""
+        return [
+            node
+            for node in self.nodes
+            if node.kind in ("readWriteFile", "writeBinaryFile")
+            and not (node.disabled or node.operation.reads)
+        ]
+
+    @cached_property
     def sole_trigger(self) -> Node | None:
         """The trigger that starts every run, if one does."""
         starts = [node for node in self.nodes if node.is_trigger and not node.disabled]
@@ -297,6 +307,7 @@ class Workflow:
             node.incoming = node.outgoing = []
             node.sub_nodes, node.users = [], []
         self.nodes, self.named, self.switched_off, self.sole_trigger = [], {}, set(), None
+        self.file_writers = []
 
     def _connect(self, connections: Values) -> None:
         for name, by_type in connections.items():

@@ -143,6 +143,14 @@ def json_template_reads(text: str, field: ItemField, exact: bool) -> list[Refere
     return reads(text, field, exact=exact)
 
 
+def field_reads(text: str, field: ItemField) -> list[Reference]:
+    """What one field of JSON with expressions in it is made from. Nothing, if it is no JSON."""
+    if literal(text).strip() == "{}":
+        return reads(text, field, exact=True)
+    script = parsed_template(text)
+    return script.result(field) if script else []
+
+
 def parsed_template(text: str) -> "CodeReader | None":
     """JSON with expressions in it, as the JavaScript that would give the same."""
     from awml.formats.n8n.syntax.javascript.reader import parsed_expression

@@ -25,6 +25,7 @@ from awml.formats.n8n.syntax.javascript.tree import (
     names_in,
     operands,
     string_in,
+    unwrapped,
 )
 from awml.formats.n8n.syntax.references import ItemField
 
@@ -105,6 +106,8 @@ class Bindings:
         """Each with the function that it is in."""
         self.statements: list[tuple[Syntax, int]] = []
         """The same for those that are one expression."""
+        self.choices: list[tuple[Syntax, int]] = []
+        """The same for `if` statements."""
         self.bodies = {root.id: root}
         self.pairs: list[Syntax] = []
         self.writes: list[Write] = []
@@ -193,6 +196,24 @@ class Bindings:
             row = None if name in self._own_methods else builtin_named(f".{name}")
             self._methods[call] = row, operands(call)
         return self._methods[call]
+
+    def sole_value(self, name: Syntax) -> Syntax:
+        """What a variable is declared with, if it never gets another value. Otherwise, the name."""
+        values = list(self._resolved[name].values) if name in self._resolved else []
+        is_sole = len(values) == 1 and values[0] == Stored((), values[0].value)
+        return values[0].value if is_sole else name
+
+    def listing(self, test: Syntax) -> tuple[Syntax, Syntax] | None:
+        """For `list.includes(name)`, where the list is written out, those two."""
+        test = unwrapped(test)
+        row, given = self.builtin(test) if test.type == "call_expression" else (None, [])
+        if not row or len(given) != 2 or method_of(test)[1] not in ("has", "includes"):
+            return None
+        # A string includes any stretch of itself.
+        listed = self.sole_value(given[0])
+        is_a_set = listed.type == "new_expression" and text_at(callee(listed)) == "Set"
+        is_a_list = is_a_set or listed.type == "array"
+        return (given[0], given[1]) if is_a_list and given[1].type == "identifier" else None
 
     def step_of(self, member: Syntax) -> str:
         """The key that `a.b` or `a[b]` names."""
@@ -317,6 +338,9 @@ class Bindings:
     def _statement(self, syntax: Syntax, scope: _Scope) -> None:
         self.statements.append((syntax, scope.function))
 
+    def _choice(self, syntax: Syntax, scope: _Scope) -> None:
+        self.choices.append((syntax, scope.function))
+
     def _class(self, syntax: Syntax, scope: _Scope) -> None:
         self._resolved[syntax] = self.instances
         if name := syntax.child_by_field_name("name"):
@@ -357,6 +381,7 @@ _NOTES = {
     "class_declaration": Bindings._class,
     "expression_statement": Bindings._statement,
     "for_in_statement": Bindings._loop,
+    "if_statement": Bindings._choice,
     "lexical_declaration": Bindings._declaration,
     "new_expression": Bindings._call,
     "object": Bindings._object,

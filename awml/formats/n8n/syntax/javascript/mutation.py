@@ -119,6 +119,8 @@ class Mutations:
             self._store(row.does, given, caller)
             for function in (each for value in given[1:] for each in self._functions(value)):
                 self._call_back(function, row.does, method_of(call)[1], given)
+            if _may_lend_a_method(method_of(call)[1], row.does, given):
+                self._mix(given, caller)
 
     def _store(self, does: Builtin, given: list[Syntax], caller: int) -> None:
         for at, value in enumerate(given[1:]):
@@ -147,10 +149,11 @@ class Mutations:
                         parameter,
                         Stored((), value, (ANYWHERE,) if is_spread else (), is_argument=True),
                     )
-        if functions:
-            return
-        # It may put anything that it is given in anything else.
-        everything = operands(call)
+        if not functions:
+            self._mix(operands(call), caller)
+
+    def _mix(self, everything: list[Syntax], caller: int) -> None:
+        """An unknown function may put anything that it is given in anything else."""
         for value in everything:
             for function in self._functions(value):
                 self._call_back(function, None, "", everything)
@@ -266,6 +269,14 @@ class Mutations:
             for value in given:
                 parts = self._bindings.returned(value) if value.type in FUNCTIONS else [value]
                 yield from ((each, (ANYWHERE,)) for each in parts if path[-1] != _CALLED)
+
+
+def _may_lend_a_method(name: str, does: Builtin, given: list[Syntax]) -> bool:
+    """Whether a callback that may be a built-in gets an object to change: `forEach(s.add, s)`."""
+    if name.startswith("reduce"):
+        return given[1].type not in FUNCTIONS
+    calls_back = does in _ITERATING or name == "from"
+    return calls_back and len(given) > 2 and given[-2].type not in FUNCTIONS
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node as Syntax
 
 from awml.automation.scripts.parsing import parts_of, text_at
-from awml.formats.n8n.syntax.javascript.bindings import Bindings, Stored
+from awml.formats.n8n.syntax.javascript.bindings import Bindings, Stored, Variable
 from awml.formats.n8n.syntax.javascript.tree import (
     ANY_KEY,
     ANYWHERE,
@@ -17,6 +17,7 @@ from awml.formats.n8n.syntax.javascript.tree import (
     MEMBERS,
     child,
     key_of,
+    last_of,
     unwrapped,
 )
 from awml.formats.n8n.syntax.references import ItemField
@@ -25,6 +26,7 @@ _MOST_OVERWRITES = 50
 """Of one place. Any further ones prove nothing."""
 _BLOCKS = ("program", "statement_block")
 _ANY_FIELD = frozenset((ANY_KEY, ANYWHERE, EACH_KEY))
+_LEAVING = ("break_statement", "continue_statement", "return_statement", "throw_statement")
 _SKIPS_ITEMS = re.compile(r"\b(?:break|continue)\b")
 
 
@@ -46,6 +48,9 @@ class Order:
         self._bindings, self._changes, self._top = bindings, changes, top
         self._lasts = cache(self._nothing_undoes)
         self._overwrites: dict[tuple[str, ItemField], list[tuple[range, Overwrite]]] = {}
+        self._checks: dict[Variable, list[tuple[range, Syntax, list[Syntax]]]] = {}
+        for choice in bindings.choices:
+            self._note_check(*choice)
         for each in self._all():
             block, home = each.statement.parent, bindings.variable(each.name)[0].function
             # Another call of a function could write to a variable that isn't its own.
@@ -80,6 +85,49 @@ class Order:
             return last is not None and _is_earlier(each, last.statement, last.function)
 
         return [each for each in values if each in self._changes or not is_absent(each)]
+
+    def checked(self, name: Syntax) -> list[Syntax]:
+        """If a name has been looked up in a list, that list and any value put in its place."""
+        variable = self._bindings.variable(name)[0]
+        for after, statement, found in self._checks.get(variable, [])[:_MOST_OVERWRITES]:
+            is_after = name.start_byte in after
+            if (
+                is_after
+                and self._bindings.function_of(name) == variable.function
+                and all(
+                    each not in self._changes
+                    and (
+                        each.is_argument
+                        or _is_earlier(each, statement, variable.function)
+                        or each.value in found
+                    )
+                    for each in variable.values
+                )
+            ):
+                return found
+        return []
+
+    def _note_check(self, statement: Syntax, function: int) -> None:
+        """`if (!list.includes(name))`, which leaves or gives the name another value."""
+        test, block = unwrapped(child(statement, "condition")), statement.parent
+        is_negated = child(test, "operator").type == "!"
+        listing = self._bindings.listing(child(test, "argument")) if is_negated else None
+        if not listing or not block or block.type not in _BLOCKS:
+            return
+        variable, last = (
+            self._bindings.variable(listing[1])[0],
+            last_of(child(statement, "consequence")),
+        )
+        work = next(iter(parts_of(last)), last) if last.type == "expression_statement" else last
+        left = child(work, "left")
+        replaces = work.type == "assignment_expression" and left.type == "identifier"
+        if replaces and self._bindings.variable(left)[0] is variable:
+            found = [listing[0], child(work, "right")]
+        else:
+            found = [listing[0]] if last.type in _LEAVING else []
+        if found and function == variable.function:
+            after = range(statement.end_byte, block.end_byte)
+            self._checks.setdefault(variable, []).append((after, statement, found))
 
     def replaced(self, name: Syntax, path: ItemField) -> tuple[Syntax, ItemField] | None:
         """If a field of a name can hold only one value, that, with what is left of the path."""

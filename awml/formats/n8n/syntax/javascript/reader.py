@@ -14,7 +14,7 @@ from tree_sitter import Node as Syntax
 
 from awml.automation.knowledge.libraries import Builtin
 from awml.automation.scripts.parsing import parts_of, text_at
-from awml.formats.n8n.syntax.javascript.bindings import Bindings, Stored, Variable
+from awml.formats.n8n.syntax.javascript.bindings import Bindings, Stored, Variable, parameters_of
 from awml.formats.n8n.syntax.javascript.mutation import KEEPING, PICKING, Mutations
 from awml.formats.n8n.syntax.javascript.order import Order
 from awml.formats.n8n.syntax.javascript.tree import (
@@ -58,11 +58,13 @@ class _Question(NamedTuple):
     path: ItemField = ()
     is_figure: bool = False
     entered: int = 0
-    """The function whose result is asked for. Its call answers for its arguments, so that two
-    calls don't mix."""
+    """The function whose result is asked for. Only one call's arguments count, so that two calls
+    don't mix."""
+    call: "_Question | None" = None
+    """That call, if it can run nothing else. Otherwise it answers for its arguments, whole."""
 
     def of(self, syntax: Syntax, path: ItemField = ()) -> "_Question":
-        return _Question(syntax, path, self.is_figure, self.entered)
+        return _Question(syntax, path, self.is_figure, self.entered, self.call)
 
 
 _Steps = Iterator[_Question | Reference]
@@ -109,7 +111,7 @@ class CodeReader:
             asked = waiting.pop()
             earlier = seen.setdefault(asked.syntax, set())
             if len(earlier) >= MOST_PATHS or asked.path.count(ANY_KEY) > 2:
-                asked = asked._replace(path=(), entered=0)
+                asked = asked._replace(path=(), entered=0, call=None)
             elif len(asked.path) > MAX_FIELD + 2:
                 asked = asked._replace(path=asked.path[: MAX_FIELD + 2])
             if asked in earlier:
@@ -155,6 +157,9 @@ class CodeReader:
     def _name(self, asked: _Question) -> _Steps:
         if replaced := self.order.replaced(asked.syntax, asked.path):
             yield asked.of(*replaced)
+            return
+        if checked := self.order.checked(asked.syntax):
+            yield from map(asked.of, checked)
             return
         variable, prefix = self.bindings.variable(asked.syntax)
         path = prefix + asked.path
@@ -219,16 +224,36 @@ class CodeReader:
         row, given = self.bindings.builtin(call)
         if _REQUESTING.fullmatch(method_of(call)[1]):
             yield Reference(Root.REPLY)
-        if row and (row.gives_text or row.does is Builtin.NUMBER):
+        if row and row.does is Builtin.FILTER and (listed := self._only_listed(given[-1])):
+            yield asked.of(listed)
+        elif row and (row.gives_text or row.does is Builtin.NUMBER):
             yield from _result(row.does, method_of(call)[1], given, asked)
+        elif not row and (function := self._sole_callee(call)):
+            yield _Question(function, path, asked.is_figure, function.id, asked.of(call))
         elif not row:
             if call.type == "new_expression":
                 yield asked.of(callee(call), path)
             functions = self._callees.get(call, ())
-            yield from (asked.of(each, path)._replace(entered=each.id) for each in functions)
+            yield from (
+                asked.of(each, path)._replace(entered=each.id, call=None) for each in functions
+            )
             yield from map(
                 asked.of, given if functions or method_of(call)[0] else [callee(call), *given]
             )
+
+    def _sole_callee(self, call: Syntax) -> Syntax | None:
+        function = self.bindings.sole_value(callee(call))
+        is_plain = call.type == "call_expression" and child(call, "arguments").type == "arguments"
+        return function if is_plain and self._callees.get(call) == [function] else None
+
+    def _only_listed(self, callback: Syntax) -> Syntax | None:
+        """The list in `each => list.includes(each)`."""
+        is_arrow = callback.type == "arrow_function" and callback.children[0].type != "async"
+        listing = self.bindings.listing(child(callback, "body")) if is_arrow else None
+        is_its_own = listing and list(map(text_at, parameters_of(callback))) == [
+            text_at(listing[1])
+        ]
+        return listing[0] if listing and is_its_own else None
 
     def _n8ns_call(self, asked: _Question) -> _Steps:
         name, given = method_of(asked.syntax)[1], arguments(asked.syntax)
@@ -285,6 +310,8 @@ def _result(does: Builtin, name: str, given: list[Syntax], asked: _Question) -> 
         return (asked.of(each)._replace(is_figure=True) for each in given)
     if does in _CHOOSING_ITEMS:
         return (asked.of(each, asked.path) for each in given[:1])
+    if name == "assign" and asked.path and asked.path[0] != ANY_KEY:
+        given = given[:1] + _not_overruled(given[1:], asked.path[0])
     if does in _COPYING and name != "Map" and all(each.type not in FUNCTIONS for each in given):
         return (asked.of(each, asked.path) for each in given)
     is_folding = name == "reduce" and len(given) == 3
@@ -293,17 +320,31 @@ def _result(does: Builtin, name: str, given: list[Syntax], asked: _Question) -> 
     return map(asked.of, given)
 
 
+def _not_overruled(sources: list[Syntax], key: str) -> list[Syntax]:
+    """Of the objects that are copied in turn, those from the last that is written with a key."""
+    written = (
+        at
+        for at, each in enumerate(sources)
+        if each.type == "object" and key in _entries(each).keys
+    )
+    return sources[max(written, default=0) :]
+
+
 def _values(
     variable: Variable, path: ItemField, asked: _Question, some: Iterable[Stored] | None = None
 ) -> _Steps:
     path = path[1:] if variable.holds_items and path[:1] == ("item",) else path
     for written, value, taken, function, is_argument in variable.values if some is None else some:
-        if KEYS in taken or (is_argument and variable.function == asked.entered):
-            continue
-        # What a function leaves outside itself may be from any call of it.
-        entered = asked.entered if function in (0, variable.function) else 0
-        for rest in sorted(_remainders(written, path)):
-            yield _Question(value, _onward(taken, rest), asked.is_figure, entered)
+        if is_argument and variable.function == asked.entered:
+            is_its_own = asked.call and value.parent == child(asked.call.syntax, "arguments")
+            context = asked.call if is_its_own else None
+        else:
+            # What a function leaves outside itself may be from any call of it.
+            context = asked if function in (0, variable.function) else _Question(value)
+        if context and KEYS not in taken:
+            for rest in sorted(_remainders(written, path)):
+                onward = _onward(taken, rest)
+                yield _Question(value, onward, asked.is_figure, context.entered, context.call)
 
 
 @lru_cache(maxsize=4096)

@@ -57,6 +57,11 @@ def unwrapped(syntax: Syntax) -> Syntax:
     return syntax
 
 
+def last_of(branch: Syntax) -> Syntax:
+    """The last statement of a branch."""
+    return (parts_of(branch) or [branch])[-1] if branch.type == "statement_block" else branch
+
+
 def arguments(call: Syntax) -> list[Syntax]:
     given = call.child_by_field_name("arguments")
     return parts_of(given) if given else []
