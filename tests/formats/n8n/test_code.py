@@ -124,6 +124,7 @@ STORES = (
     "let f = x => 1; f = String; O.F = f(V)",
     "const f = (a, x) => x; O.F = f`${V}`",
     "const r = {}, c = Object.assign(r, { k: 1 }); r.k = V; O.F = c.k",
+    "if (/(.+)/.test(V)) O.F = RegExp.$1",
     "switch (1) { case 1: O.F = V }",
     "class A { put(a, x) { a.F = x } } new A().put(O, V)",
     "class A { constructor(a) { this.a = a } push(x) { this.a.F = x } } new A(O).push(V)",

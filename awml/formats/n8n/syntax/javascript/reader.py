@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node as Syntax
 
-from awml.automation.knowledge.libraries import Builtin
+from awml.automation.knowledge.libraries import MATCHING_METHODS, Builtin
 from awml.automation.scripts.parsing import parts_of, text_at
 from awml.formats.n8n.syntax.javascript.bindings import Bindings, Stored, Variable, parameters_of
 from awml.formats.n8n.syntax.javascript.mutation import KEEPING, PICKING, Mutations
@@ -34,6 +34,7 @@ from awml.formats.n8n.syntax.javascript.tree import (
     child,
     key_of,
     method_of,
+    operands,
     parse_javascript,
     string_in,
 )
@@ -179,6 +180,9 @@ class CodeReader:
             yield from _reference(Root.ANY if step in (INDEX, ANY_KEY) else step, asked.path)
             yield from _values(self.bindings.globals["$node"], (step, *asked.path), asked)
             return
+        if owner.type == "identifier" and text_at(owner) == "RegExp":
+            matches = (c for c in self.bindings.calls if method_of(c)[1] in MATCHING_METHODS)
+            yield from (_Question(each) for call in matches for each in operands(call))
         if step == "customData":
             yield Reference(Root.ANY)
         if step in (INDEX, ANY_KEY):
