@@ -54,6 +54,10 @@ CLEANING = r"""
 [ "$x" = bug ] || [ "$x" = idea ] || x=other
 test "$x" != bug && exit
 [[ $x =~ [^0-9] ]] && exit
+x=$(echo "$x" | grep -bo bug | tail -1 | cut -d: -f1)
+x=$(echo "$x" | grep -n bug | awk -F: '{print $1}')
+x=$(echo "$x" | sed -n 's/.*bug *\([0-9]*\).*/\1/p')
+x=$(echo "$x" | sed -nE 's/^([0-9]+)$/\1/p')
 for y in a b; do x=$y; done
 [[ $x =~ [^[:digit:].]+ ]] && exit
 x=$(echo "$x" | grep -n bug | head -1 | cut -d: -f1)
@@ -101,6 +105,9 @@ NOT_CLEANING = r"""
 [[ $x =~ ^[a-z\ ]+$ ]]
 [[ $x =~ [^0-9] ]]
 [[ $x =~ ^[^0-9] ]] && exit
+x=$(echo "$x" | sed 's/^\([0-9][0-9]*\)$/\1/p')
+x=$(echo "$x" | sed -n 's/^\([0-9]*\)/\1/p')
+x=$(echo "$x" | sed -n 's/\([0-9]*\)$/\1/p')
 for y in a b; do [ $y = a ] && break; x=$y; done
 w=$x; z=; for y in a b; do x=$z; z=$w; done
 [[ $x =~ [^a-z\ ] ]] && exit

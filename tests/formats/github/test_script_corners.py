@@ -239,3 +239,40 @@ def test_an_await_that_the_grammar_misreads(test, expected):
     start = "const who = process.env.GITHUB_ACTOR, listed = async (name) => name === 'ann';"
     files = {"gate.ts": f"{start} if ({test}) process.exit(1)"}
     assert verdict(workflow(CHECKOUT, run("npx tsx gate.ts"), shell_agent()), files) == expected
+
+
+@pytest.mark.parametrize(
+    "code",
+    r"""
+n=$(echo "$r" | tail -n1)
+n=$(tail -n 1 <<< "$r")
+n=$(printf %s "$r" | sed -n '$p')
+n=${r: -3}
+n=${r##*$'\n'}
+n=$(echo "$r" | sed '$d' | tail -1)
+n=$(echo "$r" | head -n -1 | tail -1)
+n=$(echo "$r" | tail -2)
+n=$(echo $r | tail -1)
+n=$(echo -e "$r" | tail -1)
+n=$(echo "$r" | tr -d '\n' | tail -1)
+read -r first <<< "$r"; n=$(echo "$first" | tail -1)
+""".strip().split("\n"),
+)
+def test_only_the_last_row_of_a_reply_is_its_status(code):
+    reply = {"PATH": os.environ["PATH"], "r": "canary\\c\n200"}
+    left = subprocess.run(["bash", "-c", f'{code}; echo "$n"'], env=reply, capture_output=True)
+    expected = "steered" if b"canary" in left.stdout else "safe"
+    assert after_a_request(f"{code}; [[ $n -ge 400 ]]") == expected
+
+
+@pytest.mark.parametrize(
+    ("field", "expected"),
+    [("usage.total_tokens", "safe"), ("error.code", "safe"), ("error.message", "steered")],
+)
+def test_a_reply_without_its_status_keeps_its_fields(field, expected):
+    assert after_a_request(f"echo $(( $(echo \"$r\" | sed '$d' | jq -r .{field}) ))") == expected
+
+
+def after_a_request(code):
+    ask = 'r=$(curl https://api.openai.com/v1/responses -d "$BODY" -w "\\n%{http_code}")'
+    return verdict(workflow(run(f"{ask}; {code}", {"BODY": "${{ github.event.issue.body }}"})))

@@ -10,7 +10,7 @@ from awml.automation.scripts.host import Command, placeholder
 from awml.automation.scripts.inert import as_shell_code
 from awml.automation.scripts.shell.conditions import status_of
 from awml.automation.scripts.shell.jq import COLUMNS
-from awml.automation.scripts.shell.text import alternatives, changed, path_in, stretch
+from awml.automation.scripts.shell.text import alternatives, changed, path_in, stretch, without_rows
 from awml.automation.scripts.shell.tools import formatted, installed
 from awml.automation.scripts.shell.variables import (
     ALLEXPORT,
@@ -102,7 +102,7 @@ def _read(shell: "Shell", command: Command, node: "Node") -> Fork:
     source = source or derived(*shell.streams.inputs.values())
     names = [each.text for each in arguments.operands] or ["REPLY" if is_read else "MAPFILE"]
     # A row of JSON keeps its fields.
-    row = copied(source) if source.members and len(names) == 1 else changed(source)
+    row = copied(without_rows(source)) if source.members and len(names) == 1 else changed(source)
     row.present = False
     if array := arguments.value("-a"):
         shell.variables.assign(array.text, word_list([spread(row)]))

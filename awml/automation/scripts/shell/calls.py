@@ -6,13 +6,8 @@ from typing import NamedTuple
 from awml.automation.knowledge.programs import Program
 from awml.automation.scripts.argv import Arguments
 from awml.automation.scripts.host import Command, ScriptHost
-from awml.automation.scripts.shell.text import (
-    read_files,
-    write_file,
-)
-from awml.automation.scripts.values import (
-    Value,
-)
+from awml.automation.scripts.shell.text import read_files, write_file
+from awml.automation.scripts.values import Value
 
 
 class Call(NamedTuple):

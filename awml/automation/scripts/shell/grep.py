@@ -10,9 +10,7 @@ from awml.automation.scripts.comparisons import negated
 from awml.automation.scripts.host import Command, Result, ScriptHost
 from awml.automation.scripts.patterns import is_closed_pattern, matches_listed
 from awml.automation.scripts.shell.calls import Call
-from awml.automation.scripts.shell.text import (
-    changed,
-)
+from awml.automation.scripts.shell.text import NUMBERED, changed
 from awml.automation.scripts.values import (
     EMPTY,
     Value,
@@ -23,8 +21,6 @@ from awml.automation.scripts.values import (
     transformed,
 )
 
-NUMBERED = "grep -n"
-"""The `name` of a text in which each row begins with a number or a file's name, and a colon."""
 GREPS = "grep", "egrep", "fgrep"
 _PLAIN_GREP = set("EFGPiqsxwoefmchHnalL")
 """The options with which grep prints no more than what matches, and succeeds only on a match."""
@@ -109,8 +105,9 @@ def grep(call: Call) -> Result:
         printed = EMPTY if "q" in options else derived(whole, pattern).choice()
     else:
         printed = changed(whole).tainted(pattern.choice().taints)
-        is_plain = options - {"v"} <= _PLAIN_GREP and not derived(*call.command.words).is_tainted
-        printed.name = NUMBERED if "n" in options and is_plain else ""
+        is_plain = options - {"v", "b"} <= _PLAIN_GREP
+        if options & {"n", "b"} and is_plain and not derived(*call.command.words).is_tainted:
+            printed.name = NUMBERED
     return Result(printed, boolean(truth, whole, pattern))
 
 

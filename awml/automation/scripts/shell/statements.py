@@ -13,7 +13,6 @@ from awml.automation.scripts.shell.builtins import absolute
 from awml.automation.scripts.shell.commands import Commands
 from awml.automation.scripts.shell.compounds import COMPOUNDS
 from awml.automation.scripts.shell.conditions import FAILURE, Conditions
-from awml.automation.scripts.shell.grep import NUMBERED
 from awml.automation.scripts.shell.streams import Buffer, Streams
 from awml.automation.scripts.shell.syntax import Pipeline, Stage, parsed, pipelines
 from awml.automation.scripts.shell.text import alternatives, scripts_of, with_pasted_code
@@ -310,8 +309,6 @@ class Shell:
             return known(path)
         value = transformed(printed, lambda text: text.rstrip("\n"))
         value = replace(value, present=value.present and value.owner is Owner.STRANGER)
-        if value.name == NUMBERED:
-            value.name = ""  # Its rows may be split into words.
         if self.variables.is_one_row(printed):
             self.variables.one_row.add(value)
         if printed in self.variables.same_as:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from awml.automation.scripts.host import Command, Script, ScriptHost, placeholder
 from awml.automation.scripts.values import (
@@ -21,10 +22,19 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'"}
 _STANDARD_INPUT = "-", "/dev/stdin", "/dev/fd/0"
 _SYNTAX = frozenset("\"'$`;|&<>\n")
 MOST_ALTERNATIVES = 24
+NUMBERED = "grep -n"
+"""The `name` of a text in which each row begins with a number or a file's name, and a colon."""
+ENDS_IN_STATUS = "curl -w"
+"""The `name` of a reply whose last row is its HTTP status."""
 
 
 def unescaped(text: str) -> str:
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), text)
+
+
+def without_rows(value: Value) -> Value:
+    """The same, once its rows may have been cut or joined."""
+    return replace(value, name="") if value.name in (NUMBERED, ENDS_IN_STATUS) else value
 
 
 def stretch(text: str, whole: Value) -> Value:

@@ -11,15 +11,18 @@ from awml.automation.scripts.argv import parse
 from awml.automation.scripts.host import Command, Result, ScriptHost
 from awml.automation.scripts.inert import as_quoted, is_a_word
 from awml.automation.scripts.shell.calls import Call
-from awml.automation.scripts.shell.grep import GREPS, NUMBERED, grep
+from awml.automation.scripts.shell.grep import GREPS, grep
 from awml.automation.scripts.shell.jq import run_jq
 from awml.automation.scripts.shell.text import (
+    ENDS_IN_STATUS,
+    NUMBERED,
     changed,
     environment,
     path_in,
     read_file,
     unescaped,
     variable,
+    without_rows,
     write_file,
 )
 from awml.automation.scripts.values import (
@@ -60,6 +63,19 @@ _JOINS_LINES = re.compile(
 _KEEPS_ONE_LINE = re.compile(
     r"tr -c?dc? .*|(?:head|tail) -[cn]? ?\d+|(?:sed|tr|cut|e?grep -v)(?: (?:(?!\\[n0x]).)*)?"
 )
+_SED_PRINTS_DIGITS = re.compile(
+    r"(?:-[Er] )?-[Er]?n[Er]? (?:-[Er] )?s/(?:\^|\^?\.\*)[\w :#=\"*]*"
+    r"(?:\[\[:space:\]\]\*)?\\?\((?:\[0-9\.?\](?:\*|\\?\+)?)+\\?\)(?:\$|\.\*\$?)/\\1/p"
+)
+"""As `sed -n 's/.*Score: \\([0-9]*\\).*/\\1/p'` does."""
+_PARTS = {
+    NUMBERED: (
+        r"cut -d ?: -f ?1|cut -f ?1 -d ?:|awk -F ?: \{ ?print \$1 ?\}",
+        r"(?:head|tail) -(?:n ?)?\d+",
+    ),
+    ENDS_IN_STATUS: (r"tail -(?:n ?)?1|sed -n \$p", r"head -n ?-1|sed (?:-e )?\$ ?d"),
+}
+"""The filters that leave only the number, and those that leave each row or the reply whole."""
 
 
 def _echo(call: Call) -> Result:
@@ -68,7 +84,8 @@ def _echo(call: Call) -> Result:
         options += words.pop(0).text
     text = words[0] if len(words) == 1 else concatenated(words, " ")
     if "e" in options:
-        text = replace(transformed(text, unescaped), is_one_line=False, is_inert=is_a_word(text))
+        text = without_rows(transformed(text, unescaped))
+        text = replace(text, is_one_line=False, is_inert=is_a_word(text))
     return Result(transformed(text, lambda each: each + ("" if "n" in options else "\n")), TRUE)
 
 
@@ -107,9 +124,22 @@ def _loaded_by(script: Value) -> list[Value]:
     return [known(name) if name and GAP not in name else Value() for name in names]
 
 
+def _part_of(command: Command) -> Value | None:
+    """What a filter leaves of an input whose rows have a known form."""
+    stdin, line = command.stdin, " ".join(word.text for word in command.words)
+    takes_number, keeps = _PARTS[stdin.name]
+    if re.fullmatch(takes_number, line):
+        return stdin.choice()
+    if not re.fullmatch(keeps, line):
+        return None
+    return stdin if stdin.name == NUMBERED else without_rows(stdin)
+
+
 def _filter(call: Call) -> Result:
     """Any program that prints some form of its files, its input and its arguments."""
     arguments, program = call.arguments, call.program
+    if call.command.stdin.name in (NUMBERED, ENDS_IN_STATUS) and (part := _part_of(call.command)):
+        return Result(part)
     operands = arguments.operands
     skips = program.has_operand and not arguments.has("-e", "-f", "--expression")
     files = [] if program.takes_text else operands[skips:]
@@ -156,23 +186,10 @@ def _sed(call: Call) -> Result:
     for script in [] if arguments.has("--sandbox") else scripts or arguments.operands[:1]:
         if not (is_a_word(script) and re.fullmatch(r"s([|#]).*\1g?", script.text)):
             call.host.execute(script, call.command)
-    return _filter(call)
-
-
-def _cut(call: Call) -> Result:
-    options = {name: value.options for name, value in call.arguments.options}
-    is_first_field = options == {"-d": (":",), "-f": ("1",)} and not call.arguments.operands
-    if is_first_field and call.command.stdin.name == NUMBERED:
-        return Result(call.command.stdin.choice())
-    return _filter(call)
-
-
-def _some_rows(call: Call) -> Result:
-    """`head` and `tail`."""
-    result, line = _filter(call), " ".join(word.text for word in call.command.words[1:])
-    if call.command.stdin.name == NUMBERED and re.fullmatch(r"-(?:n ?)?\d+", line):
-        result.output.name = NUMBERED
-    return result
+    result = _filter(call)
+    words = [word.text for word in call.command.words[1:] if word not in arguments.operands[1:]]
+    is_number = _SED_PRINTS_DIGITS.fullmatch(" ".join(words))
+    return Result(result.output.choice()) if is_number else result
 
 
 def _cat(call: Call) -> Result:
@@ -289,9 +306,7 @@ _TOOLS: dict[str, Callable[[Call], Result]] = {
     **dict.fromkeys(
         ("realpath", "readlink"), lambda call: Result(concatenated(call.arguments.operands, "\n"))
     ),
-    **dict.fromkeys(("head", "tail"), _some_rows),
     "sed": _sed,
-    "cut": _cut,
     "which": lambda call: Result(installed(call.arguments.operands)),
     "true": lambda _: Result(EMPTY, TRUE),
     "false": lambda _: Result(EMPTY, FALSE),

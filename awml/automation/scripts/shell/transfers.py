@@ -1,13 +1,15 @@
 """The requests that curl and wget make."""
 
 import posixpath
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from awml.automation.knowledge.programs import Program
 from awml.automation.scripts.argv import Arguments, after, method_of, parse
 from awml.automation.scripts.host import Command, Request, Result, ScriptHost
-from awml.automation.scripts.shell.text import read_file, write_file
+from awml.automation.scripts.shell.text import ENDS_IN_STATUS, read_file, write_file
 from awml.automation.scripts.values import (
     EMPTY,
     FALSE,
@@ -20,6 +22,7 @@ from awml.automation.scripts.values import (
     transformed,
 )
 
+_ROW_OF_STATUS = re.compile(r"(?:\\n|\n)[\w: =]*%\{(?:http|response)_code\}(?:\\n)?")
 _NAME_A_FILE = "-T", "--upload-file", "--post-file", "--body-file"
 _HEADERS = "-H", "--header", "-u", "--user", "--oauth2-bearer", "--password", "-b", "--cookie"
 
@@ -43,6 +46,8 @@ def run_transfer(command: Command, program: Program, host: ScriptHost) -> Result
     if shown := arguments.value("-w", "--write-out"):
         is_error = reply is None and shown.text.removesuffix("\\n") == "%{http_code}"
         printed = concatenated([printed, known("404") if is_error else shown.widened()])
+        if reply and not target and shown.options and _ROW_OF_STATUS.fullmatch(shown.text):
+            printed = replace(printed, name=ENDS_IN_STATUS, members=reply.members)
     return Result(printed, FALSE if reply is None and fails else UNKNOWN)
 
 

@@ -10,7 +10,13 @@ from awml.automation.scripts.comparisons import is_only_a_strangers_login, short
 from awml.automation.scripts.inert import as_a_word, as_quoted, expands_inert, is_a_word
 from awml.automation.scripts.parsing import literal, parts_of, text_at
 from awml.automation.scripts.shell.syntax import parsed
-from awml.automation.scripts.shell.text import changed, stretch, unescaped
+from awml.automation.scripts.shell.text import (
+    ENDS_IN_STATUS,
+    changed,
+    stretch,
+    unescaped,
+    without_rows,
+)
 from awml.automation.scripts.shell.variables import (
     ARGUMENTS,
     Spread,
@@ -62,6 +68,7 @@ _CUTS: dict[str, Callable[[str], str]] = {
     "##*/": lambda text: text.rpartition("/")[2],
 }
 _CUTS_OF_A_BOTS_MARK = r"%\[bot\]", '%"[bot]"', "%'[bot]'"
+_TAKE_THE_STATUS = ": -3", ":(-3)", r"##*$'\n'"
 _OPERAND = re.compile(
     r"\$\{#[^}]*\}|\$\{\w+//\[[!^]0-9\]/?\}|\w+ *=(?!=)|(\$\{?\w+|(?<!\w)[A-Za-z_]\w*)"
 )
@@ -196,9 +203,9 @@ class Expander:
         """The fields of an unquoted expansion. None stands beside a separator at either end."""
         separator = re.compile(f"[{re.escape(self._separators())}]+")
         if value.options is None:
-            texts = separator.split(value.text)
+            texts, whole = separator.split(value.text), without_rows(value)
             parts = [stretch(text, value) if text else None for text in texts]
-            words = [each and copied(each, Spread) for each in (parts if texts[1:] else [value])]
+            words = [each and copied(each, Spread) for each in (parts if texts[1:] else [whole])]
             if "\n" in self._separators():
                 self._variables.one_row.update(filter(None, words))
             return words
@@ -284,6 +291,8 @@ class Expander:
             self._variables.same_as[result] = value
             return result
         if operator.removesuffix("/") in ("//[^0-9]", "//[!0-9]"):
+            return value.choice()
+        if value.name == ENDS_IN_STATUS and operator in _TAKE_THE_STATUS:
             return value.choice()
         if value.is_tainted and expands_inert(operator):
             return as_a_word(value)

@@ -29,7 +29,13 @@ def agent_at(site: Site, product: str, context: StepContext) -> AgentRun:
 def in_envelope(answer: Value) -> Value:
     """A vendor's JSON around an answer, or a list of such. The vendor writes what it cost."""
 
+    def of_an_error(key: str) -> Value:
+        # Its message may quote what the model wrote.
+        return answer.choice() if key in ("code", "status", "type", "retry_after") else answer
+
     def member(key: str) -> Value:
+        if key == "error":
+            return Value(taints=answer.taints, members=of_an_error)
         return answer.choice() if key in _VENDORS_FIELDS else answer
 
     return Value(taints=answer.taints, members=member, repeats=True)
