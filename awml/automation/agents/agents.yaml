@@ -137,7 +137,7 @@
 
 - name: Claude Code
   example: anthropics/claude-code-action allowed_non_write_users=* github_token=$TOKEN
-  uses: [anthropics/claude-code-action]
+  uses: [anthropics/claude-code-action, grll/claude-code-action]
   source: action.yml, src/ and the history of anthropics/claude-code-action, to v1.0.200
   checked: 2026-08
   events:
@@ -147,6 +147,8 @@
            --system-prompt, --append-system-prompt]
   arguments: [claude_args]
   variables: [claude_env, mcp_config, ssh_signing_key]
+  # grll's fork of the 0.x versions, read at its commit of July 2025, logs in with these.
+  model_keys: [claude_access_token, claude_refresh_token, claude_expires_at]
   checks_actor: &item-events
     [issues, issue_comment, pull_request, pull_request_target, pull_request_review,
      pull_request_review_comment]

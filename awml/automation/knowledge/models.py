@@ -64,6 +64,9 @@ class Provider:
     """The ends of the calls that ask it. In a row with no package, they count in any."""
     toolkits: tuple[str, ...] = ()
     """The modules with ready-made tools. Without one, its agents have only the script's own."""
+    hosted_with: str = ""
+    """The option with which its library hands the work to the hosted agent at `hosted_at`."""
+    hosted_at: str = ""
     searches_web: bool = False
 
     @property

@@ -240,6 +240,15 @@
   calls: [run, runStreamed]
   example: "@openai/codex-sdk.Codex().startThread().run"
 
+- name: Cursor's SDK
+  offers: local-agent
+  python: [cursor_sdk]
+  javascript: ["@cursor/sdk"]
+  calls: [prompt, send]
+  hosted_with: cloud
+  hosted_at: https://api.cursor.com/v1/agents
+  example: "@cursor/sdk.Agent.prompt"
+
 - name: Copilot's SDK
   offers: local-agent
   python: [copilot]

@@ -21,6 +21,7 @@ from itertools import product, repeat
 from math import prod
 from typing import TypeVar
 
+from awml.automation.capabilities import Credential
 from awml.automation.facts import Origin
 from awml.automation.phrases import Phrase
 from awml.automation.scripts.taint import (
@@ -280,9 +281,10 @@ def derived(*values: Value) -> Value:
 
 
 def boolean(truth: bool | None, *operands: Value) -> Value:
-    """A test's result. It carries no text, but an open one keeps any doubt of its operands."""
+    """A test's result. It holds no text or secret, but an open one keeps its operands' doubts."""
     if truth is None:
-        return Value((True, False), taints=derived(*operands).sanitized().taints)
+        kept = derived(*operands).sanitized().without(Credential)
+        return Value((True, False), taints=kept.taints)
     return TRUE if truth else FALSE
 
 

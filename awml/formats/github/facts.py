@@ -94,8 +94,8 @@ class _Variant:
         return {*origins, *((run.step, guards) for run, guards in self.answers)}
 
 
-def _is_a_test(guard: Guard) -> bool:
-    return guard.at.path[-1:] == ("if",)
+def _is_a_row(guard: Guard) -> bool:
+    return guard.at.path[-1:] in (("if",), ("uses",))
 
 
 def _powers(capabilities: dict[Capability, Way]) -> frozenset[object]:
@@ -285,9 +285,7 @@ class RepositoryFacts:
         for (origin, guards), (passed, trace) in variant.origins.items():
             flow = self._flow(self._located(origin, gates), agent, trace, guards)
             # An input that opens an action's own check is pointed at beside the way.
-            rows = (
-                Passage(each.at, each.flaw) for each in passed if each.flaw and _is_a_test(each)
-            )
+            rows = (Passage(each.at, each.flaw) for each in passed if each.flaw and _is_a_row(each))
             yield flow._replace(via=(*rows, *flow.via))
         for (run, guards), trace in variant.answers.items():
             if (speaker := self._variant_of.get(run)) and speaker is not variant:

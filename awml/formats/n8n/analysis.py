@@ -8,6 +8,7 @@ from awml.formats.n8n.dataflow.instance import Instance
 from awml.formats.n8n.dataflow.tracer import Tracer
 from awml.formats.n8n.guards import Approvals, holds
 from awml.formats.n8n.knowledge.parameters import SinkKind
+from awml.formats.n8n.knowledge.services import Trait
 from awml.formats.n8n.knowledge.triggers import trigger_named
 from awml.formats.n8n.prompt_flows import PromptFlow, PromptTracer, between_ais
 from awml.formats.n8n.sinks import Sinks
@@ -52,9 +53,9 @@ class Analysis:
 
     @cached_property
     def prompts_that_matter(self) -> list[PromptFlow]:
-        """A tool that can't be seen is reported as an action. As a source, it counts only if its
-        AI, or one that hears that, is known to act. A reply to a write adds nothing for an AI
-        that strangers reach anyway."""
+        """A tool that can't be seen is reported as an action. As a source, it counts only if it
+        is a missing sub-workflow, or if its AI, or one that hears that, is known to act. A reply
+        to a write adds nothing for an AI that strangers reach anyway."""
         if not any(_is_from(flow, Exposure.UNSEEN) for flow in self.prompts):
             return self.prompts
         acting = [flow.ai for flow in self.sinks.flows if flow.sink is not SinkKind.UNSEEN]
@@ -72,7 +73,8 @@ class Analysis:
                 return True
             if is_a_receipt and flow.ai in reached:
                 return False
-            return not flow.speaker.users or flow.ai in leading_to_acts
+            is_a_call = Trait.CALL in flow.speaker.traits
+            return not flow.speaker.users or is_a_call or flow.ai in leading_to_acts
 
         return list(filter(matters, self.prompts))
 

@@ -73,3 +73,17 @@ def test_the_older_lockdown_is_off_by_default_and_filters_no_list(mode, task, ex
 def test_a_safe_output_may_have_a_step_of_its_own(name, expected):
     jobs = {"agent": job(AGENT), "safe_outputs": job(run("date", id=name), needs="agent")}
     assert judged(jobs, {}) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"), [("", "steered"), ('"min-integrity": "approved"', "safe")]
+)
+def test_a_server_that_is_set_up_with_no_filter_has_none(options, expected):
+    server = run(f"start ghcr.io/github/github-mcp-server {options}")
+    jobs = {"agent": job(server, AGENT), "create_pull_request": job(run("true"), needs="agent")}
+    files = {
+        ".github/workflows/b.lock.yml": "# gh-aw-metadata: {}\n"
+        + workflow(jobs=jobs, on="schedule"),
+        ".github/workflows/b.md": "---\nengine: copilot\n---\nFix the open issues.\n",
+    }
+    assert verdict(workflow(run("date")), files) == expected

@@ -276,3 +276,38 @@ def test_a_reply_without_its_status_keeps_its_fields(field, expected):
 def after_a_request(code):
     ask = 'r=$(curl https://api.openai.com/v1/responses -d "$BODY" -w "\\n%{http_code}")'
     return verdict(workflow(run(f"{ask}; {code}", {"BODY": "${{ github.event.issue.body }}"})))
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ('if ! { eval "$SAID" | tee log; }; then exit 1; fi', "steered"),
+        ('! { x=$SAID; }; eval "$x"', "steered"),
+        ('if ! { [ "$SAID" = date ]; }; then exit 1; fi; eval "$SAID"', "safe"),
+        ('if ! { [ "$SAID" = date ]; }; then eval "$SAID"; fi', "steered"),
+        ('! case $SAID in date) ;; *) false ;; esac && exit; eval "$SAID"', "safe"),
+    ],
+)
+def test_a_negated_group(code, expected):
+    assert verdict(workflow(MODEL, run(code, ENV))) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("await Agent.prompt(text, {cloud: {repos: []}})", "steered"),
+        ("const agent = await Agent.create({cloud: {}}); await agent.send(text)", "steered"),
+        ("const agent = await Agent.create({cloud: {}}); await agent.send('Tidy up')", "safe"),
+        ("const agent = await Agent.create({local: {}}); await agent.send(text)", "unjudged"),
+    ],
+)
+def test_cursors_library_starts_its_hosted_agent(code, expected):
+    files = {"a.mjs": f"import {{Agent}} from '@cursor/sdk'; const text = process.env.B; {code}"}
+    step = run("node a.mjs", {"B": "${{ github.event.issue.body }}"})
+    assert verdict(workflow(CHECKOUT, step, permissions={}), files) == expected
+
+
+@pytest.mark.parametrize(("test", "expected"), [(" != ''", "safe"), ("", "steered")])
+def test_whether_a_key_is_set_is_no_key(test, expected):
+    step = run("npx helper", {"SET": f"${{{{ secrets.OPENAI_API_KEY{test} }}}}"})
+    assert verdict(workflow(CHECKOUT, step)) == expected

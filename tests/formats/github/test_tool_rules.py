@@ -14,6 +14,7 @@ from tests.formats.github.workflows import (
     CHECKOUT,
     TOKEN,
     claude,
+    report,
     run,
     uses,
     verdict,
@@ -219,7 +220,14 @@ def test_a_comment_makes_only_an_old_pr_agent_push(tag, expected):
 @pytest.mark.parametrize(("version", "expected"), [("v1.0.29", "steered"), ("v1.0.30", "picked")])
 def test_old_versions_of_claude_let_any_app_in(version, expected):
     inputs = {"prompt": BODY, "github_token": TOKEN, "claude_args": "--allowedTools Bash"}
-    assert verdict(workflow(uses(f"anthropics/claude-code-action@{version}", **inputs))) == expected
+    text = workflow(uses(f"anthropics/claude-code-action@{version}", **inputs))
+    assert verdict(text) == expected
+    assert ("GitHub App past" in str(report(text).findings)) == (expected == "steered")
+
+
+def test_the_fork_that_logs_in_with_a_subscription_checks_its_actor():
+    agent = uses("grll/claude-code-action@beta", claude_access_token="${{ secrets.LOGIN }}")
+    assert verdict(workflow(agent, permissions={"id-token": "write"})) == "picked"
 
 
 @pytest.mark.parametrize(("comment", "expected"), [("v2", "safe"), ("v3", "steered")])

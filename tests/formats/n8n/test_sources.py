@@ -416,3 +416,8 @@ QUOTED = "$json.message.reply_to_message.from.id"
 def test_every_way_to_an_output_must_test_the_sender(test, output, expected):
     nodes = {"In": node("telegramTrigger"), "AI": agent("$('In').item.json.message"), "Run": SHELL}
     assert verdict(f"In -> Test -{output}> AI; Run -tool> AI", Test=test, **nodes) == expected
+
+
+def test_a_missing_sub_workflow_may_bring_text_in_and_act():
+    nodes = {"In": node("scheduleTrigger"), "Mail": node("toolWorkflow", 2.2, workflowId="a")}
+    assert verdict("In -> AI; Mail -tool> AI", AI=agent("Tidy up"), **nodes) == "unjudged"

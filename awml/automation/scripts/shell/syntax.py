@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from awml.automation.scripts.parsing import parts_of, syntax_tree
+from awml.automation.scripts.parsing import parts_of, syntax_tree, text_at
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -18,6 +18,8 @@ _ARITHMETIC = re.compile(rb"\(\((?:[^()\n]|\([^()\n]*+\))*+\)\)")
 _BASE = re.compile(rb"\b\d+#(?=\$)")
 _FENCED = re.compile(rb"```((?:[^`\\]|\\.)*+)```", re.DOTALL)
 _MOST_FENCES = 10
+_BEFORE_A_COMPOUND = re.compile(rb"! +(?=(?:\{|if|case|for|while|until)\s)")
+_NEGATED = "__negated"
 _END_OF_ROW = re.compile(rb"(?<![\\\n])\n")
 _ON_ONE_ROW = "command", "variable_assignments", "declaration_command", "file_redirect"
 _GROUPING = "binary_expression", "unary_expression", "parenthesized_expression"
@@ -27,7 +29,7 @@ _GROUPING = "binary_expression", "unary_expression", "parenthesized_expression"
 def parsed(code: str) -> "Node":
     code = _with_backticks_ended(code + "\n")
     tree, data = syntax_tree("bash", code), code.encode(errors="replace")
-    menders = _missing_braces, _missing_ends, _late_here_strings
+    menders = _missing_braces, _missing_ends, _late_here_strings, _negated_compounds
     insertions = sorted({each for mender in menders for each in mender(tree, data)})
     if tree.has_error:
         insertions = sorted({*insertions, *_missing_digits(data)})
@@ -96,6 +98,14 @@ def _late_here_strings(tree: "Node", data: bytes) -> Iterator[tuple[int, int, by
                 yield from ((found.start(), 0, b"< <(cat "), (word[-1].end_byte, 0, b")"))
 
 
+def _negated_compounds(tree: "Node", data: bytes) -> Iterator[tuple[int, int, bytes]]:
+    """The grammar takes the `{` of `! { a; }` for a program, so the `!` gets a stand-in."""
+    for found in _BEFORE_A_COMPOUND.finditer(data):
+        sign = tree.descendant_for_byte_range(found.start(), found.start() + 1)
+        if sign and sign.type == "!" and sign.parent and sign.parent.type != "unary_expression":
+            yield found.end(), 0, f"{_NEGATED} || ".encode()
+
+
 @dataclass(slots=True)
 class Stage:
     """A simple or compound command, with all the redirections that are its own."""
@@ -122,6 +132,8 @@ def pipelines(statement: "Node") -> list[Pipeline]:
             found[-1].stages.append(token)
         elif token == "!":
             found[-1].is_negated = not found[-1].is_negated
+        elif token == "||" and [text_at(each.node) for each in found[-1].stages] == [_NEGATED]:
+            found[-1].stages.clear()
         elif token in ("&&", "||"):
             found.append(Pipeline(token))
     return [each for each in found if each.stages]

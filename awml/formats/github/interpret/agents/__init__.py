@@ -2,6 +2,7 @@
 
 from awml.formats.github.interpret.agents.hosted import (
     run_assigned,
+    run_by_library,
     run_hosted,
     run_labelled,
     run_mentioned,
@@ -23,6 +24,7 @@ __all__ = [
     "note_written",
     "run_action",
     "run_assigned",
+    "run_by_library",
     "run_call",
     "run_command",
     "run_hosted",

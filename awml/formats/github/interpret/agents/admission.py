@@ -35,6 +35,8 @@ def guards_passed(
         return [] if bots or any(each.rule.admits == "apps" for each in matches) else None
     for rule, given, is_sure, _ in sorted(matches, key=lambda match: not match.is_sure):
         if given and (rule.admits == "users" or (rule.admits == "apps" and scenario.by_app)):
+            if rule.before or rule.action_before:  # Its version is at fault, and no input.
+                given = given._replace(site=context.step.site.at("uses"))
             return _opened_by(given, rule, is_sure=is_sure)
     if bots and scenario.may_be_pushed_by_a_bot:
         flaw, repair = AgentHow.ADMITS_PUSHER(), ToolRepair.REMOVE(bots[0].written)

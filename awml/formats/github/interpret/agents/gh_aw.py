@@ -50,6 +50,7 @@ _GENERATED_JOBS = "pre_activation", "activation", "agent", "detection", "safe_ou
 _EVENT_TEXT = re.compile(r"(?:needs\.\w+|steps\.sanitized)\.outputs\.(?:text|title|body)\b")
 _IMPORT = re.compile(r"\{\{#runtime-import\??\s+([^\s}]+)")
 _FETCHES = re.compile(r"\bgh (?:issue|pr|api|search|run)\b")
+_SERVER = re.compile(r"github-mcp-server|githubcopilot\.com/mcp")
 # GH_AW_MIN_INTEGRITY is the level of the cache's memory, and doesn't reach the server.
 _INTEGRITY = r"""(?:(?<!GH_AW_)MIN_INTEGRITY|min-integrity)\\?["']?\s*[:=]\s*\\?["']?(\w+)"""
 
@@ -201,7 +202,9 @@ def _filtered(text: str) -> frozenset[Fetchable]:
     elif "lockdown.outputs.lockdown" in text:
         is_on = False  # It is off until an optional secret is set.
     else:
-        is_automatic = "determine_automatic_lockdown" in text or "# gh-aw-metadata:" in text
+        # Where the server is set up with no filter, it has none.
+        is_default = "# gh-aw-metadata:" in text and not _SERVER.search(text)
+        is_automatic = is_default or "determine_automatic_lockdown" in text
         is_on = is_automatic and not re.search(r"LOCKDOWN\w*\W{1,6}false", text)
     return frozenset(Fetchable if is_on else ())
 

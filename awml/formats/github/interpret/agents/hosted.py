@@ -2,8 +2,10 @@
 
 from awml.automation.agents.catalogue import AgentEntry
 from awml.automation.capabilities import Credential, CredentialKind
+from awml.automation.knowledge.models import provider_called, provider_of_package
+from awml.automation.scripts.host import LibraryCall
 from awml.automation.scripts.taint import Pointer
-from awml.automation.scripts.values import GAP, Value, derived
+from awml.automation.scripts.values import GAP, Value, concatenated, derived
 from awml.automation.sites import Site
 from awml.formats.github.interpret.agents.known import run_entry
 from awml.formats.github.interpret.agents.wording import AgentHow
@@ -16,6 +18,21 @@ def run_hosted(context: StepContext, url: str, body: Value, site: Site) -> Value
     entries = filter(None, map(context.repository.agents.for_request, url.split("\n")))
     entry = next(entries, None)
     return run_entry(context, entry, body.without(Credential), site) if entry else None
+
+
+def run_by_library(context: StepContext, call: LibraryCall) -> Value | None:
+    """The same for a call of a library, or of what an earlier one gave."""
+    provider = provider_of_package(call.name)
+    if not provider or not (option := provider.hosted_with):
+        return None
+    asks = (each.members and each.member(option).truth is not False for each in call.arguments)
+    if f".{option}()" not in call.name and not any(asks):
+        return None
+    told = concatenated(call.arguments, " ")
+    is_asked = told.is_tainted or provider_called(call.name)
+    answer = run_hosted(context, provider.hosted_at, told, call.at) if is_asked else None
+    taints = derived(answer or told, call.receiver).taints
+    return Value(taints=taints, name=f"{provider.packages[0]}.{option}()")
 
 
 def run_assigned(context: StepContext, sent: Value, token: Credential, site: Site) -> None:

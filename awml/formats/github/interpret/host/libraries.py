@@ -90,7 +90,8 @@ def call_library(process: Process, call: LibraryCall) -> Value | None:
         return _octokit(process, call)
     if package == "github" or ("_" in method and api.has_row("pygithub", method)):
         return _pygithub(process, call, method)
-    return agents.run_call(process.context, call) or _unknown(process, call, package)
+    answer = agents.run_by_library(process.context, call) or agents.run_call(process.context, call)
+    return answer or _unknown(process, call, package)
 
 
 def _imported(process: Process, package: str) -> Value:
