@@ -311,3 +311,13 @@ def test_cursors_library_starts_its_hosted_agent(code, expected):
 def test_whether_a_key_is_set_is_no_key(test, expected):
     step = run("npx helper", {"SET": f"${{{{ secrets.OPENAI_API_KEY{test} }}}}"})
     assert verdict(workflow(CHECKOUT, step)) == expected
+
+
+@pytest.mark.parametrize(("package", "expected"), [("ollama", "unjudged"), ("lodash", "safe")])
+def test_a_script_that_isnt_followed_asks_a_model_through_its_imports(package, expected):
+    files = {
+        "bot/main.ts": "import { ask } from './ai.ts'; ask(Deno.env.get('B'))",
+        "bot/ai.ts": f"import chat from '{package}'; export const ask = chat",
+    }
+    step = run("deno run -A bot/main.ts", {"B": "${{ github.event.issue.body }}"})
+    assert verdict(workflow(CHECKOUT, step), files) == expected

@@ -1,6 +1,7 @@
 """Plain calls of a model, and agents that can't be seen, judged by what they are given."""
 
 import builtins
+import posixpath
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -44,7 +45,7 @@ class _Evidence(IntEnum):
 
     NONE = auto()
     POSSIBLE = auto()
-    """A model's credential may reach it, and is there for some other reason."""
+    """A model's credential or client is within its reach, and may be there for another reason."""
     GIVEN = auto()
 
 
@@ -245,8 +246,10 @@ def _evidence(
         return _Evidence.POSSIBLE if runner.has_known_agent else _Evidence.GIVEN
     if has_means and held and not runner.has_known_agent:
         return _Evidence.GIVEN
-    inherits = any(each.name == EVERY_SECRET for each in held)
     is_given_text = derived(*own.values()).carried(Origin)
+    if code and is_given_text and detector.signs(code.text, [posixpath.dirname(name)]).product:
+        return _Evidence.POSSIBLE  # A large program may import more than it uses.
+    inherits = any(each.name == EVERY_SECRET for each in held)
     return _Evidence.POSSIBLE if inherits and is_given_text else _Evidence.NONE
 
 
