@@ -153,6 +153,12 @@ class Format(ABC):
         """
         return ()
 
+    def sent_to_from(
+        self, paths: tuple[str, ...], files: FileSystem
+    ) -> Mapping[str, Collection[Address]]:
+        """The same for those of one folder's files that are quicker to ask together."""
+        return {}
+
     def listens_at(self, path: str, files: FileSystem) -> Collection[Address]:
         """The `listener` of each address that may start a file's workflows."""
         return ()

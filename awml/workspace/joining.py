@@ -1,7 +1,10 @@
 """Which files of different units are joined: by an AWML ref, or by an address that both know."""
 
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
+from itertools import groupby
+from typing import TypeVar
 
 from awml.automation.ports import Address, Place, Ports
 from awml.finding import Note
@@ -12,6 +15,8 @@ from awml.source import FileSystem, Unreadable
 from awml.workspace.cache import Loaded, UnitCache
 from awml.workspace.selection import Selection
 
+_Of = TypeVar("_Of")
+_Answer = TypeVar("_Answer")
 _File = tuple[Format, str]
 
 
@@ -113,15 +118,17 @@ class Joins:
 
     def _senders_in(self, format_: Format) -> dict[Address, list[tuple[Address, str]]]:
         found: dict[Address, list[tuple[Address, str]]] = {}
-        for path in self._files_of(format_):
+        paths = self._files_of(format_)
+        for _, beside in groupby(paths, os.path.dirname):
+            if unknown := tuple(path for path in beside if path not in self._known_sent):
+                self._known_sent |= self._ask(format_.sent_to_from, unknown)
+        for path in paths:
             for address in self._sent_by(format_, path):
                 found.setdefault(address.listener, []).append((address, path))
         return found
 
-    def _ask(
-        self, question: Callable[[str, FileSystem], Collection[Address]], path: str
-    ) -> Collection[Address]:
-        return self._cache.answer((question, path), self._selection.files, partial(question, path))
+    def _ask(self, question: Callable[[_Of, FileSystem], _Answer], of: _Of) -> _Answer:
+        return self._cache.answer((question, of), self._selection.files, partial(question, of))
 
     def is_joined(self, loaded: Loaded) -> bool:
         reals = map(self._real, loaded.paths)

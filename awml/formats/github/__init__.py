@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -99,9 +99,14 @@ class GithubFormat(Format):
         return not may_hold_ai(reading)
 
     def sends_to(self, path: str, files: FileSystem) -> Collection[Address]:
+        return self.sent_to_from((path,), files)[path]
+
+    def sent_to_from(
+        self, paths: tuple[str, ...], files: FileSystem
+    ) -> Mapping[str, Collection[Address]]:
         from awml.formats.github.loading import webhooks_called_in
 
-        return webhooks_called_in(path, files)
+        return webhooks_called_in(paths, files)
 
     def listens_at(self, path: str, files: FileSystem) -> Collection[Address]:
         return [GithubEvent(name) for name in files.remote_names(root_of(path, files))]

@@ -1,5 +1,6 @@
 """One repository's workflows, from their files to a unit."""
 
+import gc
 from collections.abc import Hashable
 
 from awml.automation.lowering import lower
@@ -34,15 +35,16 @@ def _read(reading: Reading, sources: dict[Hashable, Source]) -> tuple[Repository
     return Repository(root, workflows, files, settings, sources), errors
 
 
-def webhooks_called_in(path: str, files: FileSystem) -> set[Webhook]:
-    repository, _ = _read(Reading((path,), files, {}, whole=False), {})
-    return {
-        webhook
-        for workflow in repository.workflows
-        for job in workflow.jobs.values()
-        for step in steps_of(job)
-        for webhook in webhooks_called(step, job, workflow, repository)
-    }
+def webhooks_called_in(paths: tuple[str, ...], files: FileSystem) -> dict[str, set[Webhook]]:
+    """For workflows of one repository, which mostly run the same scripts."""
+    gc.collect(0)  # The command turns the collector off, and each repository leaves many circles.
+    repository, _ = _read(Reading(paths, files, {}, whole=False), {})
+    found: dict[str, set[Webhook]] = {path: set() for path in paths}
+    for workflow in repository.workflows:
+        for job in workflow.jobs.values():
+            for step in steps_of(job):
+                found[workflow.file] |= webhooks_called(step, job, workflow, repository)
+    return found
 
 
 def may_hold_ai(reading: Reading) -> bool:
