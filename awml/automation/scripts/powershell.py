@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from awml.automation.scripts.host import Command, ScriptHost
 from awml.automation.scripts.parsing import literal
-from awml.automation.scripts.shell.text import path_in, read_file
+from awml.automation.scripts.shell.text import all_variables, path_in, read_file
 from awml.automation.scripts.values import UNKNOWN, Value, derived, known
 
 _RUNS = re.compile(
@@ -22,7 +22,7 @@ _FILE = re.compile(r"(?<![\w$./-])[\w./-]+\.\w+")
 
 def run_as_code(text: str, pasted: Sequence[Value], process: Command, host: ScriptHost) -> Value:
     """All that goes into the rows that have `Invoke-Expression` or the like."""
-    given = {**host.variables(), **process.variables}
+    given = all_variables(process, host)
     held = {name.lower(): value for name, value in given.items()}
     executed = []
     scripts = (

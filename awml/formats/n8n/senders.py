@@ -12,7 +12,12 @@ from awml.formats.n8n.dataflow.tracer import Tracer
 from awml.formats.n8n.knowledge.triggers import trigger_named
 from awml.formats.n8n.syntax.conditions import TESTS, Condition, ways_to
 from awml.formats.n8n.syntax.export import Node, Wire
-from awml.formats.n8n.syntax.expressions import literal, pieces, reads, sole_reference
+from awml.formats.n8n.syntax.expressions import (
+    is_one_expression,
+    pieces,
+    reads,
+    sole_reference,
+)
 from awml.formats.n8n.syntax.references import FieldTest, ItemField, Root
 
 _MATTER = (NodeRole.AI, NodeRole.ASK, NodeRole.CALL, NodeRole.CLASSIFIER, NodeRole.UNKNOWN)
@@ -120,7 +125,7 @@ def _compares(condition: Condition, counts: Callable[[FieldTest], bool]) -> bool
         from awml.formats.n8n.syntax.javascript.screening import expression_screens
 
         code = next(pieces(subject), ("", ""))[1]
-        return literal(subject).strip() == "{}" and expression_screens(code, counts)
+        return is_one_expression(subject) and expression_screens(code, counts)
     if test == "contains" and is_of_a_list:
         subject, test, value = value, "equals", subject
     is_a_list = test == "regex" and _WHOLE_WORDS.fullmatch(value.strip("=/"))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from awml.automation.knowledge.libraries import MATCHING_METHODS
@@ -33,6 +33,7 @@ from awml.automation.scripts.evaluation.nodes import (
     Node,
     Parameter,
 )
+from awml.automation.scripts.shell.text import all_variables
 from awml.automation.scripts.taint import Choice
 from awml.automation.scripts.values import NULL, OBJECT, UNKNOWN, Value, derived, join
 
@@ -55,6 +56,11 @@ class Activation:
     results: list[Value] = field(default_factory=list)
     listed: dict[str, int] = field(default_factory=dict)
     """The parameters that have held no text wherever it has returned something true."""
+
+
+@lru_cache(maxsize=256)
+def _reads_last_match(code: str) -> bool:
+    return bool(re.search(r"RegExp[.\[]", code))
 
 
 class Calls:
@@ -89,7 +95,7 @@ class Calls:
             run.flow.choices.update(
                 dict.fromkeys(function.carried(Choice) + receiver.carried(Choice))
             )
-        if method in MATCHING_METHODS and re.search(r"RegExp[.\[]", run.frame.script.text):
+        if method in MATCHING_METHODS and _reads_last_match(run.frame.script.text):
             matched = derived(*map(run.heap.plain, (receiver, *call.values)))
             run.heap.put(referents(run.modules.library("RegExp"), Library)[0], Slot.REST, matched)
         if isinstance(callee, Member) and libraries.is_method(run, receiver, method, function):
@@ -187,7 +193,7 @@ class Calls:
     def _fill_from_environment(self, settings: Object) -> None:
         """Pydantic gives each field the variable of its name, which may have a prefix."""
         run = self._run
-        for name, value in {**run.host.variables(), **run.process.variables}.items():
+        for name, value in all_variables(run.process, run.host).items():
             words = name.lower().split("_")
             for start in range(len(words)):
                 run.heap.put(settings, "_".join(words[start:]), derived(value))

@@ -23,6 +23,7 @@ from awml.automation.scripts.evaluation.invocation import Invocation
 from awml.automation.scripts.evaluation.lines import GIVE_TEXT, gives_one_line, made_inert
 from awml.automation.scripts.evaluation.operators import joined_text, reworded
 from awml.automation.scripts.host import LibraryCall
+from awml.automation.scripts.shell.text import all_variables
 from awml.automation.scripts.taint import Answer, Reference
 from awml.automation.scripts.values import GAP, NULL, OBJECT, UNKNOWN, Value, derived, known, record
 
@@ -146,7 +147,7 @@ def _write_to_streams(call: Invocation) -> None:
 def _variables_named(call: Invocation) -> Value:
     """A package may read any variable of the environment whose name it is given."""
     names = [each.text for each in call.values if each.options and each.text.isupper()]
-    variables = {**call.run.host.variables(), **call.run.process.variables} if names else {}
+    variables = all_variables(call.run.process, call.run.host) if names else {}
     found, calls = derived(*filter(None, map(variables.get, names))), call.run.calls
     if found.taints:
         calls.named_variables = derived(calls.named_variables, found)

@@ -100,8 +100,12 @@ def variable(name: str, command: Command, host: ScriptHost) -> Value:
     return command.variables.get(name) or host.variable(name)
 
 
+def all_variables(command: Command, host: ScriptHost) -> dict[str, Value]:
+    return {**host.variables(), **command.variables}
+
+
 def environment(command: Command, host: ScriptHost) -> Value:
-    return derived(*{**host.variables(), **command.variables}.values())
+    return derived(*all_variables(command, host).values())
 
 
 def python_path(command: Command, host: ScriptHost) -> list[str]:

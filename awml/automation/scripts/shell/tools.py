@@ -138,7 +138,7 @@ def _part_of(command: Command) -> Value | None:
 def _filter(call: Call) -> Result:
     """Any program that prints some form of its files, its input and its arguments."""
     arguments, program = call.arguments, call.program
-    if call.command.stdin.name in (NUMBERED, ENDS_IN_STATUS) and (part := _part_of(call.command)):
+    if call.command.stdin.name in _PARTS and (part := _part_of(call.command)):
         return Result(part)
     operands = arguments.operands
     skips = program.has_operand and not arguments.has("-e", "-f", "--expression")

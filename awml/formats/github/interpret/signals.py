@@ -37,9 +37,7 @@ def announce_issue(
     if token.kind is CredentialKind.JOB_TOKEN:
         return
     speakers = [*text.carried(Origin), *(each for each in text.carried(AgentRun) if each.reads)]
-    issue = Value(
-        taints={label: trace for label, trace in text.taints.items() if label in speakers}
-    )
+    issue = Value(taints={each: trace for each, trace in text.taints.items() if each in speakers})
     cause = Trace(site, How.OPENS_ISSUE())
     if issue.taints:
         _fire(context, Signal("issues", token.kind, cause, {"issue": issue}, "opened"))

@@ -33,7 +33,7 @@ from awml.formats.n8n.syntax.expressions import (
     all_reads,
     field_reads,
     is_computed,
-    literal,
+    is_one_expression,
     parsed_template,
     reads,
 )
@@ -279,7 +279,7 @@ def _whole_parts(request: Node, behaviour: Behaviour) -> Iterator[Slot]:
         if recipients:
             found = [each for field in recipients for each in field_reads(text, field)]
             yield Slot(SinkKind.RECIPIENT, (key,), found)
-        elif behaviour.is_sure and literal(text).strip() == "{}":
+        elif behaviour.is_sure and is_one_expression(text):
             yield Slot(SinkKind.UNSEEN, (key,), field_reads(text, _UNNAMED), is_narrow=True)
 
 

@@ -106,7 +106,7 @@ def _may_call_a_model(node: Values) -> bool:
     return (
         url.startswith("{}")
         or provider_at(url) is not None
-        or (is_a_post and any(word in str(given).lower() for word in _SIGNS_OF_A_MODEL))
+        or (is_a_post and any(map(str(given).lower().__contains__, _SIGNS_OF_A_MODEL)))
     )
 
 

@@ -69,6 +69,11 @@ def literal(text: str, mark: str = "{}") -> str:
     return mark.join([*fixed, text[at:]])
 
 
+def is_one_expression(text: str) -> bool:
+    """Whether a parameter has no fixed words around it."""
+    return literal(text).strip() == "{}"
+
+
 def is_computed(text: str) -> bool:
     return text.startswith("=") and "{{" in text
 
@@ -145,7 +150,7 @@ def json_template_reads(text: str, field: ItemField, exact: bool) -> list[Refere
 
 def field_reads(text: str, field: ItemField) -> list[Reference]:
     """What one field of JSON with expressions in it is made from. Nothing, if it is no JSON."""
-    if literal(text).strip() == "{}":
+    if is_one_expression(text):
         return reads(text, field, exact=True)
     script = parsed_template(text)
     return script.result(field) if script else []
